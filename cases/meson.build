@@ -82,6 +82,16 @@ if not library_only and get_option('tests')
   test('exercise', python, args: ['-B', files('../tests/exercise/test_judge.py')], suite: 'host')
 endif
 
+# The cases behind the library's general functions, which are tested and compared together.
+compared_names = [
+  'row-sums',
+  'tile-transpose',
+  'column-histogram',
+  'long-argmax',
+  'layer-norm',
+  'pairwise-distance',
+]
+compared_libraries = []
 case_libraries = []
 tuned_libraries = []
 access_models = []
@@ -91,6 +101,7 @@ foreach name : case_names
   # The case's own meson.build sets those of these that it needs.
   kernels = []
   library_sources = [] # The tuned kernel and its entry point, for the installed library.
+  library_code = gpu_code # The architectures that they are built for.
   host_sources = [] # Plain C++ that both the library and the host test need.
   vendor_libraries = []
   rebuilds = {} # Other nvcc flags for original.cu, by the name that its launch then has.
@@ -106,7 +117,7 @@ foreach name : case_names
       name + '-tuned',
       library_sources,
       host_sources,
-      cuda_args: gpu_code,
+      cuda_args: library_code,
       dependencies: gpu_core,
       kwargs: part + {'include_directories': includes},
     )
@@ -160,6 +171,7 @@ foreach name : case_names
     dependencies: needs,
   )
   case_libraries += case_library
+  compared_libraries += name in compared_names ? [case_library] : []
 
   if fs.exists(name / 'access.cpp')
     access_models += executable(
@@ -236,6 +248,35 @@ endforeach
 
 if library_only
   subdir_done()
+endif
+
+if compared_libraries.length() == compared_names.length()
+  shared_module(
+    'comparison',
+    '../docs/comparison/timing.cpp',
+    cpp_args: unoptimized,
+    # PyTorch brings a CUDA runtime of its own into the process.
+    link_args: '-Wl,--exclude-libs,ALL',
+    link_language: 'cpp',
+    dependencies: [compared_libraries, harness],
+  )
+  if get_option('tests')
+    matrices_test = executable(
+      'matrices-test',
+      '../tests/gpu/cliffs_test.cpp',
+      '../tests/gpu/matrices_test.cpp',
+      '../tests/host/matrix_arguments_test.cpp',
+      # Its own loops work out the answers, for millions of elements.
+      cpp_args: '-O1',
+      override_options: as_one_file,
+      include_directories: case_includes,
+      link_language: 'cpp',
+      dependencies: [testing, compared_libraries, harness],
+    )
+    foreach suite, tags : {'host': '[host]', 'correctness': '~[host]', 'speed': '[cliffs]'}
+      test(f'matrices @suite@', matrices_test, args: tags, suite: suite, is_parallel: false, timeout: 300)
+    endforeach
+  endif
 endif
 
 catalog = declare_dependency(

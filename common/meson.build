@@ -15,6 +15,7 @@ gpu_core_library = static_library(
   'gpu-core',
   'gpu/argument_checks.cpp',
   'gpu/error.cpp',
+  'gpu/matrix_checks.cpp',
   'gpu/memory.cpp',
   'gpu/multiprocessors.cpp',
   dependencies: cudart,

@@ -31,6 +31,10 @@ test(
   verbose: true,
 )
 
-foreach name, script : {'layout': 'test_layout.py', 'bars and hashes': 'test_build_tools.py'}
+foreach name, script : {
+  'layout': 'test_layout.py',
+  'bars and hashes': 'test_build_tools.py',
+  'library tables': 'test_library_tables.py',
+}
   test(name, python, args: ['-B', files('../tests/docs' / script)], suite: 'host')
 endforeach

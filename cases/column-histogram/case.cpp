@@ -1,5 +1,6 @@
 #include "case.hpp"
 
+#include "casebook/column_histograms.hpp"
 #include "casebook/harness.hpp"
 
 namespace casebook::column_histogram {
@@ -19,6 +20,13 @@ Arguments prepare(Bench& bench, const Problem& problem) {
   return {weights, bins, histograms, problem.rows, columns, bin_count};
 }
 
+void call_library(const Arguments& arguments, cudaStream_t stream) {
+  const auto [weights, bins, histograms, rows, columns, bin_count] = arguments;
+  histogram_columns({weights, columns, rows},
+                    {reinterpret_cast<const std::int64_t*>(bins), columns, rows},
+                    {histograms, columns, bin_count}, stream);
+}
+
 bool fits_shared_memory(const Problem& problem) {
   return problem.bin_count <= shared_floats;
 }
@@ -30,7 +38,7 @@ Ladder<Problem, Arguments> definition() {
                  {{"original", "a global atomic an element", launch_original},
                   {"shared-atomics", "a histogram a block, in shared memory", launch_shared_atomics,
                    fits_shared_memory},
-                  {"optimized", "a histogram a thread, with no atomics", launch_optimized},
+                  {"optimized", "a histogram a thread, with no atomics", call_library},
                   {vendor_peer("cub", "CUB's radix sort and reduce by key"), bind_cub, suits_cub},
                   {"floor", "read the weights and the bins", move_bytes}});
   subject.puzzle = "A histogram made of global atomics loses to the CPU";

@@ -51,7 +51,6 @@ inline constexpr unsigned shared_floats = 12'288;
 void launch_original(const Arguments& arguments, cudaStream_t stream);
 // It takes `shared_floats` bins at most.
 void launch_shared_atomics(const Arguments& arguments, cudaStream_t stream);
-void launch_optimized(const Arguments& arguments, cudaStream_t stream);
 Launch bind_cub(const Arguments& arguments, Bench& bench);
 // CUB's keys hold a column and a bin in 16 bits.
 bool suits_cub(const Problem& problem);

@@ -1,1 +1,2 @@
-kernels = files('original.cu', 'shared_atomics.cu', 'optimized.cu', 'experiments.cu')
+kernels = files('original.cu', 'shared_atomics.cu', 'experiments.cu')
+library_sources = files('optimized.cu', 'many_bins.cu', 'short_columns.cu', 'entry.cpp')

@@ -20,7 +20,7 @@ Request piece_store(int stretch, int turn, int skipped, size_t bytes, int least,
           }};
 }
 
-std::vector<Request> optimized_stores() {
+std::vector<Request> packed_stores() {
   std::vector<Request> requests;
   for (int stretch = 0; stretch < segments; ++stretch) {
     for (int turn = 0; turn < stretch_pieces; ++turn) {
@@ -40,7 +40,7 @@ std::vector<AccessPattern> patterns() {
   return {{{"original"}, "store", {{1, own_column}}},
           {{"uchar4"}, "store", {{4, own_column}}},
           {{"uint4"}, "store", {{16, own_column}}},
-          {{"optimized"}, "store", optimized_stores()}};
+          {{"packed"}, "store", packed_stores()}};
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ struct Problem {
   size_t output_misalignment = 0;
   // The middle column is so steep that its rate starts at the bottom of i32, and soon wraps.
   bool one_column_wraps = false;
+  // A few knots are NaN, infinite, or far outside the range of u32 on either side.
+  bool wild_knots = false;
 
   [[nodiscard]] size_t input_floats() const { return columns * knots_per_column; }
   [[nodiscard]] size_t output_bytes() const { return columns * column_bytes; }
@@ -44,7 +46,12 @@ void launch_original(const Arguments& arguments, cudaStream_t stream);
 // It needs the output and its stride aligned to its store, which is of 4 or 16 bytes.
 template <int Bytes>
 void launch_wide(const Arguments& arguments, cudaStream_t stream);
+void launch_packed(const Arguments& arguments, cudaStream_t stream);
 void launch_optimized(const Arguments& arguments, cudaStream_t stream);
+// What launch_optimized runs where it cannot use Hopper's copy engine.
+void launch_framed(const Arguments& arguments, cudaStream_t stream);
+// It needs the output and its stride aligned to 16 bytes.
+void launch_fill(const Arguments& arguments, cudaStream_t stream);
 
 // original.cu again, built with the flags that meson.build gives.
 void launch_oldest_ptx(const Arguments& arguments, cudaStream_t stream);

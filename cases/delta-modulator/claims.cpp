@@ -36,9 +36,11 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
          .summary = "the original with --use_fast_math",
          .may_differ = true},
         launch_fast_math},
-       {"register-knots", "the original with knots in registers", launch_register_knots}});
+       {"register-knots", "the original with knots in registers", launch_register_knots},
+       {"packed", "coalesced stores, before the instructions were tuned", launch_packed}});
   subject.add_experiment("builds", "the posted size", {},
                          {"original", "oldest-ptx", "fast-math", "register-knots"});
+  subject.add_experiment("coalesced", "the posted size", {}, {"packed", "optimized"});
   subject.add_experiment("gentle", "curves that the modulator can follow",
                          {.spread = gentle_spread}, {"fast-math"});
   subject.add_experiment("from-idle", "after a second's pause", {}, {"original"},
@@ -56,6 +58,8 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
       {Speaker::ours, "The fast-math flag changes the result.",
        "its output on gentle curves, where every rounding shows",
        gives_another_answer("gentle/fast-math")},
+      {Speaker::ours, "Coalescing the stores is not the last gain.", "packed against optimized",
+       slower("coalesced/packed", "coalesced/optimized")},
   };
 }
 

@@ -33,9 +33,12 @@ class Modulator {
  public:
   CASEBOOK_INLINE explicit Modulator(const Segment& first)
       : level_(first.target(0)), rate_(static_cast<i32>(2 * (first.target(1) - level_))) {}
+  CASEBOOK_INLINE Modulator(u32 level, i32 rate, bool stepped_up)
+      : level_(level), rate_(rate), stepped_up_(stepped_up) {}
 
   [[nodiscard]] CASEBOOK_INLINE u32 level() const { return level_; }
   [[nodiscard]] CASEBOOK_INLINE i32 rate() const { return rate_; }
+  [[nodiscard]] CASEBOOK_INLINE bool stepped_up() const { return stepped_up_; }
 
   // [advance]
   // Takes one sample and returns its output bit.
@@ -52,6 +55,13 @@ class Modulator {
   u32 level_;
   i32 rate_;
   bool stepped_up_ = false;
+};
+
+// Stands in for a faster modulator, on the rare curves that one cannot take.
+struct PlainModulator {
+  Modulator modulator;
+
+  CASEBOOK_INLINE bool advance(u32 target, int /*place*/) { return modulator.advance(target); }
 };
 
 // Byte n of a column comes from sample n + 1. So 256 bytes in a row take samples 1 to 255 of one
@@ -75,6 +85,11 @@ struct Stretch {
     return to_target(closes ? closing_height : segment.height(sample));
   }
 };
+
+// A result is one bit, so a word can hold 32 until they are stored, in pieces of 16 bytes.
+inline constexpr int packed_samples = 32;
+inline constexpr int stretch_words = segment_samples / packed_samples;
+inline constexpr int piece_bytes = 16;
 
 // The four output bytes that start at `first + place`, as one word.
 template <int Group>

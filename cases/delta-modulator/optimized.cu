@@ -1,164 +1,130 @@
-// Computing stays a thread a column, but storing does not. Each thread packs 256 samples into
-// eight words of shared memory; then the warp unpacks them column by column, neighbouring lanes
-// storing neighbouring bytes. What remains is the time to issue the modulator's instructions.
-#include "case.hpp"
+// Three changes from packed.cu. The warps take turns at the columns, the modulator works with sign
+// bits, and Hopper's copy engine makes the stores. Where there is none, framed.cu takes over.
+#include "casebook/gpu/multiprocessors.hpp"
 #include "casebook/gpu/vector_store.cuh"
-#include "packing.hpp"
+#include "tensor_copy.cuh"
+#include "turns.cuh"
 
 namespace casebook::delta_modulator {
 namespace {
 
-constexpr int stretch_words = segment_samples / packed_samples;
+// Enough that a block always has work for all its warps, once the SMs need several blocks each.
+constexpr unsigned most_groups = 24;
+// A batch holds a stretch of a group. A warp fills one while the engine reads its other one.
+constexpr int batch_tiles = segment_samples / tile_row_bytes;
+constexpr int batch_bytes = batch_tiles * tile_bytes;
+constexpr int unrolled_samples = 64;
+// A target is computed this many samples before its use, since its conversion is slow.
+constexpr int lead_samples = 4;
+constexpr int held_samples = segment_samples + lead_samples;
+// The engine stores only whole pieces, so a column's last 15 bytes are left to its lane.
+constexpr int copied_bytes = column_bytes / piece_bytes * piece_bytes;
 
-// The odd row length spreads the lanes over the banks.
-using PackedStretches = u32[warp_size][stretch_words + 1];
-
-// One stretch of a warp's columns in the output.
-struct Tile {
-  u8* corner;
-  size_t stride;
-  int columns;
-  int bytes;
-};
-
-// A tile is stored in as many parts as a stretch has words.
-constexpr int part_columns = warp_size / stretch_words;
-
-// [store]
-__device__ __forceinline__ void store_pieces(const PackedStretches& packed, const Tile& tile,
-                                             int part) {
-#pragma unroll
-  for (int turn = 0; turn < part_columns / 2; ++turn) {
-    const Piece piece = piece_of(threadIdx.x, part * part_columns / 2 + turn);
-    const u32 bits = packed[piece.column][piece.byte / packed_samples];
-    const u32 half = bits >> (piece.byte % packed_samples / 4);
-    const uint4 words{unpack_word(half, 0), unpack_word(half, 1), unpack_word(half, 2),
-                      unpack_word(half, 3)};
-    const int column = min(piece.column, tile.columns - 1);
-    store_leading_bytes(tile.corner + column * tile.stride + piece.byte, words,
-                        tile.bytes == segment_samples ? piece_bytes : tile.bytes - piece.byte);
-  }
+__host__ __device__ constexpr unsigned batches_bytes(unsigned warps) {
+  return warps * 2 * batch_bytes;
 }
-// [/store]
 
-// For any stride and address: single bytes, but still 32 neighbours a store.
-__device__ __forceinline__ void store_bytes(const PackedStretches& packed, const Tile& tile,
-                                            int part) {
-  const int lane = static_cast<int>(threadIdx.x);
-  const int end = min(tile.columns, (part + 1) * part_columns);
-  for (int column = part * part_columns; column < end; ++column) {
+// The warps' batches, the samples' numbers and the columns' states.
+constexpr size_t shared_bytes(unsigned warps, size_t groups) {
+  return batches_bytes(warps) + held_samples * sizeof(float) +
+         groups * warp_size * sizeof(Modulator);
+}
+
+// Where this lane's `byte` of a batch lies in it.
+__device__ __forceinline__ unsigned place_in_batch(unsigned byte) {
+  return byte / tile_row_bytes * tile_bytes + place_in_tile(lane_in_warp(), byte % tile_row_bytes);
+}
+
+// Computes this lane's bytes of a stretch. `samples[n]` is n + 1.
+template <class AnyModulator>
+__device__ __forceinline__ void fill_batch(AnyModulator& modulator, const Stretch& stretch,
+                                           u8* batch, const float* samples) {
+  u32 targets[lead_samples];
 #pragma unroll
-    for (int word = 0; word < stretch_words; ++word) {
-      const int byte = word * packed_samples + lane;
-      if (byte < tile.bytes) {
-        const u32 bit = (packed[column][word] >> packed_bit(lane)) & 1;
-        tile.corner[column * tile.stride + byte] = static_cast<u8>(bit);
+  for (int place = 0; place < lead_samples; ++place) {
+    targets[place] = stretch.segment.target(samples[place]);
+  }
+#pragma unroll 1
+  for (int first = 0; first < segment_samples; first += unrolled_samples) {
+    const unsigned first_piece = place_in_batch(first);
+    u32 words[piece_bytes / 4];
+#pragma unroll
+    for (int place = 0; place < unrolled_samples; ++place) {
+      const u32 bit = modulator.advance(targets[place % lead_samples], place);
+      const int later = place + lead_samples;
+      targets[place % lead_samples] =
+          stretch.target<unrolled_samples>(first, later, samples[first + later]);
+
+      u32& word = words[place % piece_bytes / 4];
+      word = place % 4 == 0 ? bit : multiply_add(bit, 1U << (8 * (place % 4)), word);
+      if (place % piece_bytes == piece_bytes - 1) {
+        u8* piece = batch + (first_piece ^ (place / piece_bytes * piece_bytes));
+        *reinterpret_cast<uint4*>(piece) = {words[0], words[1], words[2], words[3]};
       }
     }
   }
 }
 
-// A column's knots, read one stretch ahead of their use.
-class Curve {
- public:
-  __device__ explicit Curve(const float* input)
-      : input_(input), from_(to_knot(input[0])), to_(to_knot(input[1])), ahead_(input[2]) {}
-
-  __device__ Stretch take_stretch(int index) {
-    const Stretch stretch(from_, to_, to_knot(ahead_));
-    from_ = to_;
-    to_ = to_knot(ahead_);
-    ahead_ = input_[min(index + 3, segments)];
-    return stretch;
-  }
-
- private:
-  const float* input_;
-  float from_;
-  float to_;
-  float ahead_;
-};
-
-struct Shared {
-  alignas(16) float samples[segment_samples];
-  PackedStretches packed[2];
-};
-
-// [pack]
-template <bool Aligned, class AnyModulator>
-__device__ __forceinline__ void modulate_columns(AnyModulator modulator, Curve curve,
-                                                 Stretch stretch, Tile tile, Shared& shared) {
-  constexpr auto store_part = Aligned ? store_pieces : store_bytes;
-  const auto pack = [&](int index, int word) {
-    shared.packed[index % 2][threadIdx.x][word] =
-        next_packed(modulator, stretch, word * packed_samples, shared.samples);
-  };
-#pragma unroll 1
-  for (int word = 0; word < stretch_words; ++word) {
-    pack(0, word);
-  }
-  __syncwarp();
-
-  // All warps keep the same pace, so storing a whole stretch at once would idle first the memory
-  // and then the SMs. Each stretch goes out in parts while the next is computed.
-#pragma unroll 1
-  for (int index = 1; index < segments; ++index) {
-    stretch = curve.take_stretch(index);
-#pragma unroll 1
-    for (int word = 0; word < stretch_words; ++word) {
-      store_part(shared.packed[(index - 1) % 2], tile, word);
-      pack(index, word);
-    }
-    __syncwarp();
-    tile.corner += segment_samples;
-  }
-
-  tile.bytes = segment_samples - 1;
-#pragma unroll 1
-  for (int part = 0; part < stretch_words; ++part) {
-    store_part(shared.packed[(segments - 1) % 2], tile, part);
-  }
-}
-// [/pack]
-
 // [kernel]
-// A block is one warp, which spreads the few warps evenly over the SMs.
-template <bool Aligned>
-__global__ __launch_bounds__(warp_size) void modulate_optimized(const float* input, u8* output,
-                                                                size_t columns, size_t stride) {
-  __shared__ Shared shared;
-  for (unsigned byte = threadIdx.x; byte < segment_samples; byte += warp_size) {
-    shared.samples[byte] = static_cast<float>(byte + 1);
+__global__ __launch_bounds__(busy_warps* warp_size, 1) void modulate_optimized(
+    Arguments arguments, unsigned groups, const __grid_constant__ CUtensorMap columns) {
+  extern __shared__ __align__(tile_alignment) u8 tiles[];
+  auto* samples = reinterpret_cast<float*>(tiles + batches_bytes(blockDim.x / warp_size));
+  auto* states = reinterpret_cast<Modulator*>(samples + held_samples);
+  for (unsigned byte = threadIdx.x; byte < held_samples; byte += blockDim.x) {
+    samples[byte] = static_cast<float>(byte + 1);
   }
-  __syncwarp();
 
-  const size_t first_column = size_t{blockIdx.x} * warp_size;
-  const int own_columns = static_cast<int>(min(size_t{warp_size}, columns - first_column));
-  const Tile tile{output + first_column * stride, stride, own_columns, segment_samples};
+  // Which of the block's batches this warp filled last. It has two, and uses them in turn.
+  unsigned own = 2 * (threadIdx.x / warp_size);
+  take_turns<most_groups>(arguments, groups, [&](const Task& task) {
+    // The shuffle shows the compiler that all lanes agree.
+    own = __shfl_sync(whole_warp, own ^ 1, 0);
+    u8* batch = tiles + own * batch_bytes;
+    wait_for_tiles<1>();
+    with_modulator(states[task.group * warp_size + lane_in_warp()], task,
+                   [&](auto& modulator) { fill_batch(modulator, task.stretch, batch, samples); });
+    send_tiles<batch_tiles>(columns, batch, static_cast<int>(task.first_column),
+                            task.index * segment_samples);
 
-  // Lanes past the last column repeat it, which keeps branches out of the loop.
-  const size_t column = first_column + min(static_cast<int>(threadIdx.x), own_columns - 1);
-  Curve curve(input + column * knots_per_column);
-  const Stretch first = curve.take_stretch(0);
-  const Modulator fresh(first.segment);
-  if (__all_sync(whole_warp, CountingModulator::can_replace(fresh))) {
-    modulate_columns<Aligned>(CountingModulator(fresh), curve, first, tile, shared);
-  } else {
-    modulate_columns<Aligned>(PlainModulator{fresh}, curve, first, tile, shared);
-  }
+    const size_t column = task.first_column + lane_in_warp();
+    if (task.index == segments - 1 && column < arguments.columns) {
+      const u8* last = batch + place_in_batch(segment_samples - piece_bytes);
+      store_leading_bytes(arguments.output + column * arguments.stride + copied_bytes,
+                          *reinterpret_cast<const uint4*>(last), column_bytes - copied_bytes);
+    }
+  });
+  wait_for_tiles<0>();
 }
 // [/kernel]
+
+// The loaded code decides too, since code from older PTX has no copy instructions.
+bool runs_on_hopper() {
+  cudaFuncAttributes loaded{};
+  check(cudaFuncGetAttributes(&loaded, modulate_optimized), "read the modulator's attributes");
+  return loaded.binaryVersion == 90 && loaded.ptxVersion == 90;
+}
 
 }  // namespace
 
 void launch_optimized(const Arguments& arguments, cudaStream_t stream) {
-  const auto [input, output, columns, stride] = arguments;
-  if (columns == 0) {
+  if (arguments.columns == 0) {
     return;
   }
-  const bool aligned = is_aligned(output, piece_bytes) && stride % piece_bytes == 0;
-  const auto kernel = aligned ? modulate_optimized<true> : modulate_optimized<false>;
-  kernel<<<blocks_for(columns, warp_size), warp_size, 0, stream>>>(input, output, columns, stride);
+  const auto columns = runs_on_hopper() ? describe_columns(arguments, copied_bytes) : std::nullopt;
+  if (!columns) {
+    launch_framed(arguments, stream);
+    return;
+  }
+
+  const auto [blocks, groups] =
+      share_columns(arguments.columns, usable_multiprocessors(stream), most_groups);
+  const unsigned warps = std::min(groups, busy_warps);
+  check(cudaFuncSetAttribute(modulate_optimized, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             shared_bytes(busy_warps, most_groups)),
+        "allow the modulator its shared memory");
+  modulate_optimized<<<blocks, warps * warp_size, shared_bytes(warps, groups), stream>>>(
+      arguments, groups, *columns);
   check_launch("modulate_optimized");
 }
 

@@ -1,11 +1,9 @@
-// How the optimized kernel packs 32 samples into one word of bits, and which lane unpacks them.
+// How the packed rung packs 32 samples into one word of bits, and which lane unpacks them.
 #pragma once
 
 #include "modulator.hpp"
 
 namespace casebook::delta_modulator {
-
-inline constexpr int packed_samples = 32;
 
 // Sample 4w + b goes to bit 8b + w, so that one shift and one mask give output word w.
 CASEBOOK_INLINE constexpr int packed_bit(int place) {
@@ -17,7 +15,6 @@ CASEBOOK_INLINE constexpr u32 unpack_word(u32 packed, int word) {
 }
 
 // A warp stores a stretch of its 32 columns in pieces of 16 bytes.
-inline constexpr int piece_bytes = 16;
 inline constexpr int stretch_pieces = segment_samples / piece_bytes;
 
 struct Piece {
@@ -61,13 +58,6 @@ class CountingModulator {
   u32 level_;
   i32 half_rate_;
   bool stepped_up_ = false;
-};
-
-// For the rare columns that CountingModulator cannot take.
-struct PlainModulator {
-  Modulator modulator;
-
-  CASEBOOK_INLINE bool advance(u32 target, int /*place*/) { return modulator.advance(target); }
 };
 
 // The 32 output bytes that start at `first`, one bit each. `samples[n]` is n + 1: four loaded at

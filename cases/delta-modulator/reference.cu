@@ -51,6 +51,10 @@ void generate_input(const Problem& problem, float* input) {
                        // The first segment climbs by just over 2^30 a sample.
                        return knot == 1 ? 859.9935F : 1.0F;
                      }
+                     if (problem.wild_knots && random_bits(1, index) % 256 == 0) {
+                       const float wild[] = {NAN, INFINITY, -INFINITY, 1e30F, -1e30F, 8.0F};
+                       return wild[random_bits(2, index) % 6];
+                     }
                      return static_cast<float>(1.0 + static_cast<double>(column) * 1e-7 +
                                                static_cast<double>(knot) * 1e-8 +
                                                problem.spread * random_unit(0, index));

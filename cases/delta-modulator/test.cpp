@@ -16,11 +16,21 @@ TEST_CASE("Every rung is right on awkward shapes", "[correctness][sanitize]") {
   // At a spread of 40 the knots pass the range of u32.
   const double spread = GENERATE(as<double>(), posted_spread, gentle_spread, 40);
   // Strides for no gap and for stores of 1, 4 and 16 bytes. Only 192 columns fill their last warp.
-  Problem problem =
-      GENERATE(Problem{241, 3071}, Problem{1, 3105}, Problem{192, 3105}, Problem{104, 3076},
-               Problem{266, 3104}, Problem{.columns = 26, .output_misalignment = 1},
-               Problem{.columns = 40, .one_column_wraps = true});
+  Problem problem = GENERATE(Problem{241, 3071}, Problem{1, 3105}, Problem{192, 3105},
+                             Problem{104, 3076}, Problem{266, 3104}, Problem{1, 3072},
+                             Problem{.columns = 26, .output_misalignment = 1},
+                             Problem{.columns = 40, .one_column_wraps = true},
+                             Problem{.columns = 300, .wild_knots = true});
   problem.spread = spread;
+  CHECK_THAT(definition().at(problem), AllRungsMatchReference());
+}
+
+TEST_CASE("The optimized kernel is right however its warps share the columns", "[correctness]") {
+  // On 132 SMs, a block has from 2 to 16 groups of columns. Odd strides rule out the copy engine.
+  Problem problem = GENERATE(Problem{4225, 3088}, Problem{56'001, 3088}, Problem{101'377, 3072},
+                             Problem{56'001, 3073}, Problem{67'583, 3073}, Problem{67'585, 3073});
+  problem.spread = gentle_spread;
+  problem.wild_knots = true;
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 // [/right]
@@ -29,7 +39,7 @@ TEST_CASE("Every rung is right on awkward shapes", "[correctness][sanitize]") {
 TEST_CASE("Storing by row is faster than a byte at a time down each column", "[speed]") {
   const Times times = measure(definition().at_size("posted"));
   CHECK_THAT(times.speedup("optimized", "original"),
-             AtLeast(20)
+             AtLeast(25)
                  .on(hopper)
                  .because("its stores coalesce and hide behind the arithmetic")
                  .elsewhere(1.5, "on every GPU the original touches 32 sectors to store 32 bytes"));
@@ -45,6 +55,12 @@ TEST_CASE("Storing by row is faster than a byte at a time down each column", "[s
   CHECK_THAT(times.speedup("floor", every_other), AtLeast(0.95).on(hopper));
 }
 // [/fast]
+
+TEST_CASE("Coalesced stores alone give most of the gain, but not all", "[speed]") {
+  const Times times = measure(definition().at_size("coalesced"));
+  CHECK_THAT(times.speedup("optimized", "packed"),
+             AtLeast(1.2).on(hopper).because("no scheduler has more to do than the others"));
+}
 
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());

@@ -6,6 +6,12 @@
 namespace casebook::fir_grid {
 namespace {
 
+#ifdef CASEBOOK_HAS_CUFFTDX
+constexpr auto cufftdx_peer = bind_cufftdx;
+#else
+constexpr LeftOut cufftdx_peer{"this build has no cuFFTDx"};
+#endif
+
 Launch bind_original(const Arguments& arguments, Bench& bench) {
   return bind_on_grid(arguments, bench, posted_grid);
 }
@@ -14,23 +20,31 @@ void launch_tiled(const Arguments& arguments, cudaStream_t stream) {
   launch_register_tiled(signal_of(arguments), arguments.taps, arguments.output, stream);
 }
 
-template <size_t most_direct>
+template <size_t most_direct, Path path = Path::fastest>
 Launch bind_plan(const Arguments& arguments, Bench& bench) {
-  const auto& plan = bench.own<FilterPlan>(generate_taps(arguments.tap_count), most_direct);
+  const auto& plan = bench.own<FilterPlan>(generate_taps(arguments.tap_count), most_direct, path);
   return {std::bind_front(&FilterPlan::run, &plan, signal_of(arguments), arguments.output)};
 }
 
 void add_grid(Ladder<Problem, Arguments>& subject) {
   for (const size_t taps : {3, 33, 513, 2049}) {
     for (const size_t outputs : {1 << 10, 1 << 16, 1 << 19, 1 << 22, 1 << 26}) {
-      std::vector<std::string> variants{"optimized", "cufft"};
+      std::vector<std::string> variants{"optimized", "cufft", "cufftdx"};
       if (taps <= most_constant_taps && outputs <= 1 << 19) {
         variants.emplace_back("original");
+      }
+      if (taps > most_direct_taps) {
+        variants.insert(variants.end(), {"fused", "always-streamed"});
+      }
+      if (taps == Problem{}.taps && outputs == 1 << 26) {
+        variants.emplace_back("floor");
       }
       subject.add_shape("taps-" + std::to_string(taps), outputs, {outputs, taps}, variants);
     }
   }
-  subject.add_off_ladder({{"always-fft", "the fused FFT, however few the taps", bind_plan<0>}});
+  subject.add_off_ladder({{"always-fft", "the fused FFT, however few the taps", bind_plan<0>},
+                          {"always-streamed", "the FFT that fetches ahead, at any length of signal",
+                           bind_plan<0, Path::streamed>}});
   for (const size_t taps : {8, 16, 32, 40, 48, 64, 128}) {
     subject.add_shape("crossover", taps, {.taps = taps},
                       {"register-tiled", "optimized", "always-fft"});
@@ -68,7 +82,9 @@ Ladder<Problem, Arguments> definition() {
         fits_constant_memory},
        {"register-tiled", "nine outputs a thread from a sliding window", launch_tiled,
         fits_constant_memory},
-       {{"optimized", Role::optimized, "overlap-save fused into one kernel", "",
+       {{"fused", Role::step, "overlap-save fused into one kernel", "", "the taps' spectrum"},
+        bind_plan<0, Path::fused>},
+       {{"optimized", Role::optimized, "the fused FFT in blocks that stay and fetch ahead", "",
          "the taps' spectrum"},
         bind_plan<most_direct_taps>},
        {{.name = "cufft",
@@ -78,6 +94,13 @@ Ladder<Problem, Arguments> definition() {
          .excluded = "the taps' spectrum, the plans and the search",
          .vendor = true},
         CASEBOOK_WITH_CUFFT(bind_cufft)},
+       {{.name = "cufftdx",
+         .role = Role::peer,
+         .summary = "overlap-save fused with cuFFTDx, in its fastest configuration",
+         .layout = "input padded to whole blocks",
+         .excluded = "the taps' spectrum and the search"},
+        cufftdx_peer,
+        fits_cufftdx},
        {"floor", "a copy of the input", move_bytes},
        {{.name = "memcpy", .role = Role::floor, .summary = "cudaMemcpy", .vendor = true},
         memcpy_bytes}});

@@ -60,6 +60,15 @@ inline bool fits_constant_memory(const Problem& problem) {
   return problem.taps <= most_constant_taps;
 }
 
+// What a block may have on the current device, if it asks.
+size_t most_shared_bytes();
+
+inline constexpr size_t most_cufftdx_points = 8192;
+
+inline bool fits_cufftdx(const Problem& problem) {
+  return 2 * (problem.taps - 1) <= most_cufftdx_points;
+}
+
 // The first is the other two in turn. The ladder calls them apart, to time the kernel alone.
 void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_original_upload(const Arguments& arguments, cudaStream_t stream);
@@ -70,6 +79,7 @@ Launch bind_on_grid(const Arguments& arguments, Bench& bench, Grid grid);
 Launch bind_tuned_grid(const Arguments& arguments, Bench& bench);
 Launch bind_best_grid(const Arguments& arguments, Bench& bench);
 Launch bind_cufft(const Arguments& arguments, Bench& bench);
+Launch bind_cufftdx(const Arguments& arguments, Bench& bench);
 
 // In experiments.cu.
 Launch bind_contiguous(const Arguments& arguments, Grid grid);

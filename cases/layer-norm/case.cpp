@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "casebook/harness.hpp"
+#include "casebook/layer_norm.hpp"
 
 namespace casebook::layer_norm {
 
@@ -27,6 +28,17 @@ Arguments prepare(Bench& bench, const Problem& problem) {
   return arguments;
 }
 
+Launch bind_library(const Arguments& arguments, Bench& bench) {
+  const size_t rows = arguments.rows;
+  const size_t columns = arguments.columns;
+  const size_t bytes = normalize_rows_scratch_bytes(rows, columns);
+  return {std::bind_front(normalize_rows, DeviceMatrix(arguments.input, rows, columns),
+                          DeviceSpan(arguments.weights, columns),
+                          DeviceSpan(arguments.biases, columns), epsilon,
+                          DeviceMatrix(arguments.output, rows, columns),
+                          DeviceSpan(bench.buffer<std::byte>(bytes), bytes))};
+}
+
 bool fits_an_int(const Problem& problem) {
   return problem.elements() <= std::numeric_limits<int>::max();
 }
@@ -37,7 +49,7 @@ Ladder<Problem, Arguments> definition() {
   Ladder subject("layer-norm", prepare,
                  {{"original", "three kernels", launch_original, fits_an_int},
                   {"fused", "one kernel, with a warp a row", launch_fused, fits_an_int},
-                  {"optimized", "the row stays in registers", launch_optimized},
+                  {"optimized", "the row stays in registers", bind_library},
                   {"floor", "a copy of the input", move_bytes}});
   subject.puzzle = "Three kernels normalize the rows of a matrix, and each reads all of it";
   subject.source = "https://github.com/karpathy/llm.c/pull/51";

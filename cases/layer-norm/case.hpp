@@ -37,7 +37,6 @@ void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_original_statistics(const Arguments& arguments, cudaStream_t stream);
 void launch_original_last_pass(const Arguments& arguments, cudaStream_t stream);
 void launch_fused(const Arguments& arguments, cudaStream_t stream);
-void launch_optimized(const Arguments& arguments, cudaStream_t stream);
 
 // In reference.cu.
 struct Moments {

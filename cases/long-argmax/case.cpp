@@ -1,6 +1,8 @@
 #include "case.hpp"
 
+#include "casebook/argmax.hpp"
 #include "casebook/harness.hpp"
+#include "tuned.hpp"
 
 namespace casebook::long_argmax {
 namespace {
@@ -18,8 +20,11 @@ bool has_one_peak(const Problem& problem) {
   return problem.peak != Peak::tied && problem.peak != Peak::none;
 }
 
-bool suits_cub(const Problem& problem) {
-  return problem.rows == 1 && has_one_peak(problem);
+Launch bind_in_turn(const Arguments& arguments, Bench& bench) {
+  const auto [values, winners, rows, columns] = arguments;
+  auto* partials = bench.buffer<u64>(row_pieces(rows, columns).partials(rows));
+  return {std::bind_front(launch_early_start, Matrix(values, rows, columns), winners, partials,
+                          Overlap::never)};
 }
 
 #if CUDART_VERSION >= 12090
@@ -30,14 +35,22 @@ constexpr LeftOut cub_if_built{"this form of CUB's ArgMax needs CUDA 12.9"};
 
 }  // namespace
 
+Launch bind_early_start(const Arguments& arguments, Bench& bench) {
+  const auto [values, winners, rows, columns] = arguments;
+  const size_t bytes = argmax_rows_scratch_bytes(rows, columns);
+  return {std::bind_front(argmax_rows, Matrix(values, rows, columns), DeviceSpan(winners, rows),
+                          DeviceSpan(bench.buffer<std::byte>(bytes), bytes))};
+}
+
 Ladder<Problem, Arguments> definition() {
   Ladder subject(
       "long-argmax", prepare,
       {{"original", "a block a row", launch_original, has_one_peak},
        {"unrolled", "a block a row, with 16 loads in flight a thread", launch_unrolled},
        {"two-passes", "a block a piece of the row, and a second kernel", bind_two_passes},
+       {"early-start", "two passes, of which the second starts early", bind_early_start},
        {"optimized", "a block a piece, and the last block finishes", bind_optimized},
-       {vendor_peer("cub", "CUB's ArgMax"), cub_if_built, suits_cub},
+       {vendor_peer("cub", "CUB's ArgMax"), cub_if_built, has_one_peak},
        {{.name = "floor",
          .role = Role::floor,
          .summary = "read the row",
@@ -47,11 +60,15 @@ Ladder<Problem, Arguments> definition() {
   subject.source = "https://github.com/ggml-org/llama.cpp/pull/26812";
   subject.add_size("posted", "one row of 1,215,488 floats", {});
   for (const size_t columns : {1024, 151'936, 1 << 24}) {
-    subject.add_shape("columns", columns, {1, columns}, {"original", "optimized", "cub"});
+    subject.add_shape("columns", columns, {1, columns},
+                      {"original", "early-start", "optimized", "cub"});
   }
   for (const size_t rows : {8, 512, 4096, 65'536}) {
-    subject.add_shape("rows", rows, {rows, (size_t{1} << 24) / rows});
+    subject.add_shape("rows", rows, {rows, (size_t{1} << 24) / rows},
+                      {"original", "optimized", "cub"});
   }
+  subject.add_off_ladder(
+      {{"in-turn", "the kernels of early-start, as they run before Hopper", bind_in_turn}});
   add_claims(subject);
   return subject;
 }

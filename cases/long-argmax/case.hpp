@@ -34,6 +34,7 @@ struct Arguments {
 void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_unrolled(const Arguments& arguments, cudaStream_t stream);
 Launch bind_two_passes(const Arguments& arguments, Bench& bench);
+Launch bind_early_start(const Arguments& arguments, Bench& bench);
 Launch bind_optimized(const Arguments& arguments, Bench& bench);
 Launch bind_cub(const Arguments& arguments, Bench& bench);
 

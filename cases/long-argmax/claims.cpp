@@ -7,8 +7,9 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
   constexpr size_t vocabulary = 151'936;
   subject.add_experiment("one-row", "one row of 151,936 floats", {1, vocabulary}, {"original"});
   subject.add_experiment("eight-rows", "8 rows of 151,936 floats", {8, vocabulary}, {"original"});
-  subject.add_experiment("cold-l2", "the posted size", {},
-                         {"original", "unrolled", "two-passes", "optimized"});
+  subject.add_experiment(
+      "cold-l2", "the posted size", {},
+      {"original", "unrolled", "two-passes", "in-turn", "early-start", "optimized"});
   subject.add_experiment("warm-l2", "the posted size, already in L2", {},
                          {"original", "two-passes", "optimized"}, Timing::warm_l2);
   subject.claims = {
@@ -22,6 +23,9 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
        slower("cold-l2/unrolled", "cold-l2/two-passes", 3)},
       {Speaker::ours, "One launch is faster than two.", "two passes against the optimized kernel",
        slower("cold-l2/two-passes", "cold-l2/optimized")},
+      {Speaker::ours, "A second kernel costs less when it starts early.",
+       "the kernels of early-start, in turn and overlapped",
+       slower("cold-l2/in-turn", "cold-l2/early-start")},
   };
 }
 

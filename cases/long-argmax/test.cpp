@@ -12,7 +12,7 @@ TEST_CASE("Every rung finds Thrust's column at the posted size", "[correctness]"
 
 TEST_CASE("Every rung finds Thrust's columns on awkward shapes", "[correctness][sanitize]") {
   // Either side of what a warp takes and of what a block takes, and a row of many pieces.
-  const auto columns = GENERATE(as<size_t>(), 1, 512, 513, 4096, 4097, 20'001);
+  const auto columns = GENERATE(as<size_t>(), 1, 9, 512, 513, 4096, 4097, 20'001);
   const Peak peak = GENERATE(Peak::anywhere, Peak::last, Peak::tied);
   CHECK_THAT(definition().at({5, columns, peak}), AllRungsMatchReference());
 }
@@ -27,6 +27,8 @@ TEST_CASE("Many blocks search a long row faster than one", "[speed]") {
              AtLeast(3.8).on(hopper).because("it has 16 times the bytes in flight"));
   CHECK_THAT(times.speedup("two-passes", "unrolled"),
              AtLeast(7.5).on(hopper).because("it uses every SM"));
+  CHECK_THAT(times.speedup("early-start", "two-passes"),
+             AtLeast(1).on(hopper).because("its second launch overlaps its first"));
   CHECK_THAT(times.speedup("optimized", "two-passes"),
              AtLeast(1.05).on(hopper).because("it saves a launch"));
   CHECK_THAT(times.speedup("optimized", "cub"), AtLeast(1.05).on(hopper));
@@ -39,8 +41,8 @@ TEST_CASE("Many blocks search a long row faster than one", "[speed]") {
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
-  CHECK_THAT(times.speedup("optimized", "cub"),
-             AtLeast(0.8).or_within_us(2).on(hopper).because("on the longest row the two tie"));
+  CHECK_THAT(times.speedup("optimized", "cub"), AtLeast(0.8).or_within_us(2).on(hopper).because(
+                                                    "on the longest row its blocks queue"));
 }
 
 }  // namespace casebook::long_argmax

@@ -60,7 +60,9 @@ Ladder<Problem, Arguments> definition() {
   }
   // Without it, the tests' small problems would never reach the tensor cores.
   subject.add_off_ladder({{"always-tensor", "tensor cores, however small the problem",
-                           with_scratch<launch_on_tensor_cores>}});
+                           with_scratch<launch_on_tensor_cores>},
+                          {"portable-tensor", "the same without Hopper's own instructions",
+                           with_scratch<launch_on_any_tensor_cores>}});
   add_claims(subject);
   return subject;
 }

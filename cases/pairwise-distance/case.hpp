@@ -1,7 +1,7 @@
 // The Euclidean distance from each row of A to each row of B: distances[i][j] = |a[i] - b[j]|.
 #pragma once
 
-#include "casebook/kernel.hpp"
+#include "tuned.hpp"
 
 namespace casebook::pairwise_distance {
 
@@ -44,17 +44,16 @@ struct Arguments {
   [[nodiscard]] CASEBOOK_HD const float* row(size_t index) const {
     return index < a_rows ? a + index * depth : b + (index - a_rows) * depth;
   }
+
+  // The tuned kernels also take rows with gaps between them.
+  operator Matrices() const {
+    return {a, b, distances, a_rows, b_rows, depth, depth, depth, b_rows};
+  }
 };
 
 void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_register_sum(const Arguments& arguments, cudaStream_t stream);
 void launch_tiled(const Arguments& arguments, cudaStream_t stream);
-
-// The scratch is aligned to 16 bytes. Nothing in it lasts from one launch to the next.
-size_t scratch_bytes(const Arguments& arguments);
-void launch_optimized(const Arguments& arguments, void* scratch, cudaStream_t stream);
-// What it calls for all but small problems.
-void launch_on_tensor_cores(const Arguments& arguments, void* scratch, cudaStream_t stream);
 
 // A has under 500,000 rows here. TF32 keeps 11 bits of each value.
 Launch bind_cublas(const Arguments& arguments, Bench& bench);

@@ -24,6 +24,10 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
   subject.add_experiment("shifted", "every value between 100 and 101", {.offset = 100}, forms);
   subject.add_experiment("clusters", "every other row moved by 5 in each value", {.cluster_gap = 5},
                          {"tiled", "optimized"});
+  subject.add_experiment("portable", "the posted size, with and without wgmma", {},
+                         {"optimized", "portable-tensor"});
+  subject.add_experiment("odd-width", "4001 rows of B", {.b_rows = 4001}, {"optimized"});
+  subject.add_experiment("deeper", "rows of 129 floats", {.depth = 129}, {"optimized"});
   subject.claims = {
       {Speaker::reply, "The 130 stores for each distance slow it.",
        "the original against a sum in a register", slower("sums/original", "sums/register-sum")},

@@ -2,7 +2,7 @@
 // a time, and each thread takes `Own` rows of each matrix through its registers.
 #pragma once
 
-#include "case.hpp"
+#include "tuned.hpp"
 
 namespace casebook::pairwise_distance {
 
@@ -15,49 +15,40 @@ class alignas(16) DirectTile {
  public:
   static constexpr unsigned rows = direct_side * Own;
 
-  static dim3 grid_for(const Arguments& arguments) {
-    return {blocks_for(arguments.b_rows, rows), blocks_for(arguments.a_rows, rows)};
+  static dim3 grid_for(const Matrices& matrices) {
+    return {blocks_for(matrices.b_rows, rows), blocks_for(matrices.a_rows, rows)};
   }
 
   // [tile]
   // The whole block calls it.
-  __device__ void store(const Arguments& arguments, unsigned top, unsigned left) {
+  __device__ void store(const Matrices& matrices, unsigned top, unsigned left) {
     float sums[Own][Own]{};
-    for (unsigned k = 0; k < arguments.depth; k += direct_side) {
-      load(a_, arguments.a, top, arguments.a_rows, k, arguments.depth);
-      load(b_, arguments.b, left, arguments.b_rows, k, arguments.depth);
+    for (unsigned k = 0; k < matrices.depth; k += direct_side) {
+      load_slab(matrices, top, left, k);
       __syncthreads();
       add_slab(sums);
       __syncthreads();
     }
+    store_roots(matrices, top, left, sums);
+  }
 
+  __device__ static void store_roots(const Matrices& matrices, unsigned top, unsigned left,
+                                     const float (&sums)[Own][Own]) {
     for (unsigned i = 0; i < Own; ++i) {
       for (unsigned j = 0; j < Own; ++j) {
         const size_t row = top + own_y() * Own + i;
         const size_t column = left + own_x() * Own + j;
-        if (row < arguments.a_rows && column < arguments.b_rows) {
-          arguments.distances[row * arguments.b_rows + column] = sqrtf(sums[i][j]);
+        if (row < matrices.a_rows && column < matrices.b_rows) {
+          *matrices.cell(row, column) = sqrtf(sums[i][j]);
         }
       }
     }
   }
   // [/tile]
 
- private:
-  // Indexed by depth first, so that a thread reads its rows' values at once.
-  using Slab = float[direct_side][rows + Own];
-
-  __device__ static unsigned own_x() { return threadIdx.x % direct_side; }
-  __device__ static unsigned own_y() { return threadIdx.x / direct_side; }
-
-  __device__ static void load(Slab& slab, const float* matrix, unsigned first_row,
-                              unsigned matrix_rows, unsigned first_k, unsigned depth) {
-    const unsigned k = first_k + own_x();
-    for (unsigned step = 0; step < Own; ++step) {
-      const unsigned place = step * direct_side + own_y();
-      const size_t row = first_row + place;
-      slab[own_x()][place] = row < matrix_rows && k < depth ? matrix[row * depth + k] : 0;
-    }
+  __device__ void load_slab(const Matrices& matrices, unsigned top, unsigned left, unsigned k) {
+    load(a_, matrices.a, matrices.a_pitch, top, matrices.a_rows, k, matrices.depth);
+    load(b_, matrices.b, matrices.b_pitch, left, matrices.b_rows, k, matrices.depth);
   }
 
   // [reuse]
@@ -74,6 +65,23 @@ class alignas(16) DirectTile {
     }
   }
   // [/reuse]
+
+ private:
+  // Indexed by depth first, so that a thread reads its rows' values at once.
+  using Slab = float[direct_side][rows + Own];
+
+  __device__ static unsigned own_x() { return threadIdx.x % direct_side; }
+  __device__ static unsigned own_y() { return threadIdx.x / direct_side; }
+
+  __device__ static void load(Slab& slab, const float* matrix, size_t pitch, unsigned first_row,
+                              unsigned matrix_rows, unsigned first_k, unsigned depth) {
+    const unsigned k = first_k + own_x();
+    const float* value = matrix + (first_row + own_y()) * pitch + k;
+    for (unsigned step = 0; step < Own; ++step, value += direct_side * pitch) {
+      const unsigned place = step * direct_side + own_y();
+      slab[own_x()][place] = first_row + place < matrix_rows && k < depth ? *value : 0;
+    }
+  }
 
   Slab a_;
   Slab b_;

@@ -1,9 +1,12 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <cmath>
+#include <set>
 #include <vector>
 
 #include "case.hpp"
+#include "tile_walk.hpp"
 
 namespace casebook::pairwise_distance {
 namespace {
@@ -57,6 +60,45 @@ TEST_CASE("The tolerance passes both formulas until rows are nearly equal") {
   problem.twin_gap = 1e-4;
   CHECK(worst_errors(problem).direct < problem.tolerance());
   CHECK(worst_errors(problem).by_product > 10 * problem.tolerance());
+}
+
+TEST_CASE("Each piece of a chunk has a place of its own, and a thread's four rows are neighbours") {
+  Chunk chunk{};
+  std::set<const Piece*> pieces;
+  for (unsigned row = 0; row < Chunk::rows; ++row) {
+    CHECK(row_at_place(place_of_row(row)) == row);
+    for (unsigned k = 0; k < Chunk::depth; ++k) {
+      pieces.insert({&chunk.piece(high_part, row, k), &chunk.piece(low_part, row, k)});
+    }
+  }
+  CHECK(pieces.size() == sizeof(Chunk) / sizeof(Piece));
+  for (unsigned thread = 0; thread < 4; ++thread) {
+    CHECK(row_at_place(2 * thread) == 4 * thread);
+    CHECK(row_at_place(2 * thread + 9) == 4 * thread + 3);
+  }
+}
+
+TEST_CASE("The blocks take each tile once, and none is idle") {
+  const unsigned a_rows = GENERATE(1, 192, 193, 7000);
+  const unsigned b_rows = GENERATE(1, 129, 4000);
+  const unsigned chunks_deep = GENERATE(2, 3);
+  const unsigned most_blocks = GENERATE(1, 16, 132);
+  const TileWalk walk(a_rows, b_rows, chunks_deep, most_blocks);
+  std::multiset<std::pair<unsigned, unsigned>> taken;
+  for (unsigned block = 0; block < walk.blocks(); ++block) {
+    REQUIRE(walk.first(block) < walk.end(block));
+    for (unsigned tile = walk.first(block); tile < walk.end(block); tile += walk.step()) {
+      taken.emplace(walk.top(tile), walk.left(tile));
+    }
+  }
+  decltype(taken) all;
+  for (unsigned top = 0; top < a_rows; top += TileWalk::rows) {
+    for (unsigned left = 0; left < b_rows; left += TileWalk::columns) {
+      all.emplace(top, left);
+    }
+  }
+  CHECK(taken == all);
+  CHECK(walk.blocks() <= most_blocks);
 }
 
 }  // namespace casebook::pairwise_distance

@@ -1,11 +1,18 @@
-kernels = files(
-  'original.cu',
-  'register_sum.cu',
-  'tiled.cu',
-  'split.cu',
-  'tensor_cores.cu',
+kernels = files('original.cu', 'register_sum.cu', 'tiled.cu')
+library_sources = files(
   'optimized.cu',
+  'short_rows.cu',
+  'split.cu',
+  'warp_products.cu',
+  'warpgroup_products.cu',
+  'marked_tiles.cu',
+  'entry.cpp',
 )
+# wgmma needs sm_90a, whose code runs on the same GPUs as that of sm_90.
+library_code = []
+foreach flag : gpu_code
+  library_code += flag.replace('compute_90,code=sm_90', 'compute_90a,code=sm_90a')
+endforeach
 if cublas.found()
   kernels += files('cublas_peer.cu')
   vendor_libraries = [cublas]

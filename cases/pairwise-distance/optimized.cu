@@ -1,7 +1,9 @@
-// Tensor cores, unless the problem is too small to repay their second launch, or its rows are so
-// short that many are nearly equal.
-#include "casebook/gpu/prefetch.cuh"
+// Tensor cores, unless the rows are short, or the problem is too small or too thin to repay
+// splitting them.
+#include <algorithm>
+
 #include "direct_tile.cuh"
+#include "split.hpp"
 
 namespace casebook::pairwise_distance {
 namespace {
@@ -10,40 +12,73 @@ namespace {
 using SmallTile = DirectTile<2>;
 
 constexpr size_t most_direct_pairs = size_t{1} << 19;
-// Shorter rows would leave a slab mostly padding, and their loads nearly coalesce anyway.
-constexpr unsigned least_tiled_depth = 5;
-constexpr unsigned least_tensor_depth = 16;
+constexpr size_t most_direct_terms = size_t{1} << 26;
 
-__device__ void prefetch_rows(const float* matrix, size_t first, size_t rows, size_t depth) {
-  constexpr unsigned stride = 2 * sector_bytes / sizeof(float);
-  const size_t end = min(first + SmallTile::rows, rows) * depth;
-  for (size_t at = first * depth + threadIdx.x * stride; at < end; at += direct_threads * stride) {
-    prefetch_to_l2(matrix + at);
+// With few blocks nothing hides a slab's wait for DRAM, so many slabs are loaded at once. The
+// launch bounds let the compiler spend registers on that.
+__global__ void __launch_bounds__(direct_threads, 4)
+    distance_in_small_tiles(Matrices matrices, unsigned across) {
+  constexpr unsigned slabs_at_once = 8;
+  __shared__ SmallTile slabs[slabs_at_once];
+  const unsigned top = blockIdx.x / across * SmallTile::rows;
+  const unsigned left = blockIdx.x % across * SmallTile::rows;
+  float sums[2][2]{};
+  for (unsigned k = 0; k < matrices.depth; k += slabs_at_once * direct_side) {
+    CASEBOOK_UNROLL
+    for (unsigned slab = 0; slab < slabs_at_once; ++slab) {
+      slabs[slab].load_slab(matrices, top, left, k + slab * direct_side);
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (unsigned slab = 0; slab < slabs_at_once && k + slab * direct_side < matrices.depth;
+         ++slab) {
+      slabs[slab].add_slab(sums);
+    }
+    __syncthreads();
   }
+  SmallTile::store_roots(matrices, top, left, sums);
 }
 
-// With few blocks nothing hides a slab's wait for DRAM, so all the slabs are asked for at once.
-__global__ void distance_prefetched(Arguments arguments) {
-  __shared__ SmallTile tile;
-  const unsigned top = blockIdx.y * SmallTile::rows;
-  const unsigned left = blockIdx.x * SmallTile::rows;
-  prefetch_rows(arguments.a, top, arguments.a_rows, arguments.depth);
-  prefetch_rows(arguments.b, left, arguments.b_rows, arguments.depth);
-  tile.store(arguments, top, left);
+void launch_small_tiles(const Matrices& matrices, cudaStream_t stream) {
+  const dim3 tiles = SmallTile::grid_for(matrices);
+  distance_in_small_tiles<<<tiles.x * tiles.y, direct_threads, 0, stream>>>(matrices, tiles.x);
+  check_launch("distance_in_small_tiles");
 }
 
 }  // namespace
 
-void launch_optimized(const Arguments& arguments, void* scratch, cudaStream_t stream) {
-  if (arguments.depth < least_tiled_depth) {
-    launch_register_sum(arguments, stream);
-  } else if (arguments.depth < least_tensor_depth) {
-    launch_tiled(arguments, stream);
-  } else if (size_t{arguments.a_rows} * arguments.b_rows <= most_direct_pairs) {
-    distance_prefetched<<<SmallTile::grid_for(arguments), direct_threads, 0, stream>>>(arguments);
-    check_launch("distance_prefetched");
+bool uses_tensor_cores(size_t a_rows, size_t b_rows, size_t depth) {
+  if (depth <= most_short_depth || std::min(a_rows, b_rows) <= SmallTile::rows) {
+    return false;
+  }
+  return a_rows * b_rows > std::min(most_direct_pairs, most_direct_terms / depth);
+}
+
+// [launches]
+void launch_on_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_t stream) {
+  const Scratch split = launch_split(matrices, scratch, stream);
+  if (has_warpgroup_products()) {
+    launch_warpgroup_products(matrices, split, stream);
   } else {
-    launch_on_tensor_cores(arguments, scratch, stream);
+    launch_warp_products(matrices, split, stream);
+  }
+  launch_marked_tiles(matrices, split.tiles, stream);
+}
+// [/launches]
+
+void launch_on_any_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_t stream) {
+  const Scratch split = launch_split(matrices, scratch, stream);
+  launch_warp_products(matrices, split, stream);
+  launch_marked_tiles(matrices, split.tiles, stream);
+}
+
+void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stream) {
+  if (uses_tensor_cores(matrices.a_rows, matrices.b_rows, matrices.depth)) {
+    launch_on_tensor_cores(matrices, scratch, stream);
+  } else if (matrices.depth <= most_short_depth) {
+    launch_short_rows(matrices, stream);
+  } else {
+    launch_small_tiles(matrices, stream);
   }
 }
 

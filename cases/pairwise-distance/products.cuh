@@ -1,16 +1,16 @@
-// One block's 128 by 128 dot products of split rows, on tensor cores.
+// One block's 128 by 128 dot products of split rows, with wmma.
 #pragma once
 
 #include <cuda_pipeline.h>
 #include <mma.h>
 
-#include "split.cuh"
+#include "split.hpp"
 
 namespace casebook::pairwise_distance {
 
 namespace wmma = nvcuda::wmma;
 
-inline constexpr unsigned tile_rows = 128;
+inline constexpr unsigned tile_rows = Chunk::rows;
 inline constexpr unsigned tile_threads = 256;
 inline constexpr unsigned fragment_side = 16;
 // In fragments. The eight warps lie two down and four across.
@@ -27,27 +27,25 @@ __device__ inline unsigned warp_left() {
   return threadIdx.x / warp_size % 4 * warp_across * fragment_side;
 }
 
-// A tile's rows among the split ones. Those past `last` repeat it, and are never stored.
-struct TileRows {
-  unsigned first;
-  unsigned last;
-};
-
+// The rows are in the order of their places in a chunk. Each has its high halves, then its low
+// ones.
 struct alignas(32) Slab {
-  static constexpr unsigned piece_halves = 8;
-  static constexpr unsigned row_pieces = slab_halves / piece_halves;
   // One piece of padding keeps a fragment's rows in different banks.
-  static constexpr unsigned pitch = slab_halves + piece_halves;
+  static constexpr unsigned pitch = 2 * slab_depth + Piece::depth;
 
   __half halves[tile_rows][pitch];
 
-  __device__ void start_loading(const SplitRows& split, TileRows rows, unsigned first_half) {
-    const unsigned k = threadIdx.x % row_pieces * piece_halves;
-    CASEBOOK_UNROLL
-    for (unsigned first = 0; first < tile_rows; first += tile_threads / row_pieces) {
-      const unsigned row = first + threadIdx.x / row_pieces;
-      const __half* source = split.row(min(rows.first + row, rows.last)) + first_half + k;
-      __pipeline_memcpy_async(&halves[row][k], source, piece_halves * sizeof(__half));
+  // Eight neighbouring lanes copy the same piece of eight rows, which is one line of the cache.
+  __device__ void start_loading(const SplitRows& split, unsigned first_row, unsigned first_k) {
+    const Chunk& chunk = split.chunk(first_row, first_k / Chunk::depth);
+    const unsigned eight = threadIdx.x / 16;
+    const unsigned piece = threadIdx.x / 8 % 2;
+    const unsigned place = threadIdx.x % 8;
+    for (const Part part : {high_part, low_part}) {
+      __pipeline_memcpy_async(
+          &halves[8 * eight + place][part * slab_depth + piece * Piece::depth],
+          &chunk.pieces[part][eight][first_k % Chunk::depth / Piece::depth + piece][place],
+          sizeof(Piece));
     }
   }
 };
@@ -66,7 +64,6 @@ struct Stage {
   Slab a;
   Slab b;
 
-  // [three]
   __device__ void add_to(Products (&products)[warp_down][warp_across]) const {
     Operand<wmma::matrix_b, wmma::col_major> to[warp_across];
     CASEBOOK_UNROLL
@@ -85,16 +82,16 @@ struct Stage {
       }
     }
   }
-  // [/three]
 };
 
 // One stage loads while the other is multiplied.
-__device__ inline void add_products(const SplitRows& split, TileRows a, TileRows b, Stage* stages,
+__device__ inline void add_products(const Scratch& scratch, unsigned top, unsigned left,
+                                    unsigned depth, Stage* stages,
                                     Products (&products)[warp_down][warp_across]) {
-  const unsigned slabs = split.padded_depth / slab_depth;
+  const unsigned slabs = (depth + slab_depth - 1) / slab_depth;
   const auto start_loading = [&](unsigned slab) {
-    stages[slab % 2].a.start_loading(split, a, slab * slab_halves);
-    stages[slab % 2].b.start_loading(split, b, slab * slab_halves);
+    stages[slab % 2].a.start_loading(scratch.a, top, slab * slab_depth);
+    stages[slab % 2].b.start_loading(scratch.b, left, slab * slab_depth);
     __pipeline_commit();
   };
   start_loading(0);

@@ -1,13 +1,14 @@
 // A block takes a tile of pairs, so a value that is loaded once serves 64 of them.
+#include "case.hpp"
 #include "direct_tile.cuh"
 
 namespace casebook::pairwise_distance {
 namespace {
 
 // [kernel]
-__global__ void distance_tiled(Arguments arguments) {
+__global__ void distance_tiled(Matrices matrices) {
   __shared__ WideTile tile;
-  tile.store(arguments, blockIdx.y * WideTile::rows, blockIdx.x * WideTile::rows);
+  tile.store(matrices, blockIdx.y * WideTile::rows, blockIdx.x * WideTile::rows);
 }
 // [/kernel]
 

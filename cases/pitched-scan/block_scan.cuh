@@ -1,4 +1,4 @@
-// A block scans one piece of a line, tile by tile, with the next tile's loads always in flight.
+// The steps by which a block loads, scans and stores one tile of a line.
 #pragma once
 
 #include "indexing.hpp"
@@ -6,31 +6,38 @@
 
 namespace casebook::pitched_scan {
 
-// Elements laid out in lines, `pitch` bytes apart within one.
-template <class Byte>
-struct Strided {
-  Byte* start;
-  size_t line_pitch;
-  size_t pitch;
+template <class Value>
+__device__ __forceinline__ Value input_at(const Arguments& arguments, const Place& place) {
+  return *reinterpret_cast<const Value*>(arguments.input + input_offset(arguments.shape, place));
+}
 
-  [[nodiscard]] __device__ Byte* at(const Place& place) const {
-    return start + place.line * line_pitch + place.element * pitch + place.byte;
+template <class Value>
+__device__ __forceinline__ Value& output_at(const Arguments& arguments, const Place& place) {
+  return *reinterpret_cast<Value*>(arguments.output + output_offset(arguments.shape, place));
+}
+
+// `source` is the thread's first element of the tile. It reads zeros from `room` elements on.
+template <class Value>
+__device__ __forceinline__ void load_tile(Value (&values)[items], const u8* source, size_t pitch,
+                                          int row, int room) {
+#pragma unroll
+  for (int item = 0; item < items; ++item) {
+    const u8* address = source + item * row * pitch;
+    values[item] = item * row < room ? *reinterpret_cast<const Value*>(address) : Value{};
   }
-};
+}
 
-// The grid is lines x pieces x slices.
-struct Pass {
-  Strided<const u8> input;
-  // Element p of a line is what the sums of its piece p start from.
-  Strided<const u8> seeds;
-  Strided<u8> output;
-  size_t width;
-  size_t depth;
-  size_t piece_elements;
-  unsigned pieces;
-  unsigned slices;
-  Tiling tiling;
-};
+// Adds `before` to each value as it stores it.
+template <class Value>
+__device__ __forceinline__ void store_tile(const Value (&values)[items], Value before, u8* target,
+                                           size_t pitch, int row, int room) {
+#pragma unroll
+  for (int item = 0; item < items; ++item) {
+    if (item * row < room) {
+      *reinterpret_cast<Value*>(target + item * row * pitch) = before + values[item];
+    }
+  }
+}
 
 // [warp]
 // Turns each item into the sum of those before it in the warp, and returns the warp's total.
@@ -79,67 +86,5 @@ __device__ __forceinline__ Value scan_block(Value warp_total, Value& carry, unsi
   return before;
 }
 // [/block]
-
-// [kernel]
-// With `TotalOnly` it stores just the piece's total, in the piece's first element.
-template <class Value, bool TotalOnly>
-__global__ __launch_bounds__(most_warps* warp_size, 4) void scan_optimized(Pass pass) {
-  const Tiling& tiling = pass.tiling;
-  const unsigned piece = blockIdx.x / pass.slices % pass.pieces;
-  const size_t first = piece * pass.piece_elements;
-  const int length = static_cast<int>(min(pass.piece_elements, pass.width - first));
-  const int row = static_cast<int>(tiling.row_elements());
-  const int tile = static_cast<int>(tiling.tile_elements());
-
-  Place place = tiling.place(threadIdx.x, 0);
-  const bool leads = place.element == 0;
-  place.line = blockIdx.x / pass.slices / pass.pieces;
-  place.byte += size_t{blockIdx.x % pass.slices} * tiling.slice_bytes();
-  const bool active = place.byte < pass.depth;
-  // The elements from this thread's own to the end of the piece.
-  int room = active ? length - static_cast<int>(place.element) : 0;
-  place.element += first;
-  const u8* source = pass.input.at(place);
-  u8* target = pass.output.at(place);
-
-  Value carry{};
-  if (active && !TotalOnly) {
-    carry = *reinterpret_cast<const Value*>(pass.seeds.at({place.line, piece, place.byte}));
-  }
-  Value next[items];
-  const auto load_next = [&](int elements_left) {
-#pragma unroll
-    for (int item = 0; item < items; ++item) {
-      const u8* address = source + item * row * pass.input.pitch;
-      next[item] = item * row < elements_left ? *reinterpret_cast<const Value*>(address) : Value{};
-    }
-    source += tile * pass.input.pitch;
-  };
-  load_next(room);
-
-  for (int corner = 0, table = 0; corner < length; corner += tile, room -= tile, table ^= 1) {
-    Value values[items];
-#pragma unroll
-    for (int item = 0; item < items; ++item) {
-      values[item] = next[item];
-    }
-    load_next(room - tile);
-
-    const Value before = scan_block(scan_warp(values, tiling.across), carry, tiling.across, table);
-
-#pragma unroll
-    for (int item = 0; item < items; ++item) {
-      if (item * row < room && !TotalOnly) {
-        *reinterpret_cast<Value*>(target + item * row * pass.output.pitch) = before + values[item];
-      }
-    }
-    target += tile * pass.output.pitch;
-  }
-
-  if (TotalOnly && active && leads) {
-    *reinterpret_cast<Value*>(pass.output.at(place)) = carry;
-  }
-}
-// [/kernel]
 
 }  // namespace casebook::pitched_scan

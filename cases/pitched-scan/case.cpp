@@ -20,6 +20,19 @@ bool suits_cub(const Problem& problem) {
   return problem.shape.depth == 32 && aligned_to<16>(problem);
 }
 
+constexpr size_t neighbour_lines = 128;
+
+bool has_neighbour(const Problem& problem) {
+  return problem.shape.elements() % neighbour_lines == 0;
+}
+
+// What a few long lines are compared with: the same memory as lines that each get a whole block.
+void launch_neighbour(Arguments arguments, cudaStream_t stream) {
+  arguments.shape.width = arguments.shape.elements() / neighbour_lines;
+  arguments.shape.lines = neighbour_lines;
+  launch_optimized(arguments, stream);
+}
+
 }  // namespace
 
 Launch bind_aligned_64(void (*launch)(const Arguments&, cudaStream_t), Arguments arguments,
@@ -60,8 +73,15 @@ Ladder<Problem, Arguments> definition() {
                            subject.loader_for_card(eight_blocks)});
 
   const std::vector<std::string> with_cub{"original", "optimized", "cub"};
+  subject.add_off_ladder({{{"neighbour", Role::floor, "the same elements as 128 lines"},
+                           launch_neighbour,
+                           has_neighbour}});
   // The posted number of elements, from one long line to many short ones.
-  for (const size_t lines : {1, 8, 64, 128, 2048, 20'480, 35'840, 57'344, 143'360, 573'440}) {
+  for (const size_t lines : {1, 8, 64, 80}) {
+    subject.add_shape("lines", lines, {{lines, Shape{}.elements() / lines}},
+                      {"original", "optimized", "cub", "neighbour"});
+  }
+  for (const size_t lines : {128, 2048, 20'480, 35'840, 57'344, 143'360, 573'440}) {
     subject.add_shape("lines", lines, {{lines, Shape{}.elements() / lines}}, with_cub);
   }
   for (const size_t width : {1, 10, 100, 1000, 10'000}) {

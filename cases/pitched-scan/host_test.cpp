@@ -51,4 +51,27 @@ TEST_CASE("A block's threads cover their tile once") {
   }
 }
 
+TEST_CASE("The pieces of long lines cover every element once, and fit in a block's registers") {
+  for (const Shape& shape : {Shape{1, 19'195, 4}, Shape{3, 7001, 48}, Shape{2, 413, 1040}}) {
+    for (const unsigned blocks : {1U, 5U, 32U, 264U}) {
+      const unsigned access_bytes = shape.depth % 16 == 0 ? 16 : 4;
+      const Tiling tiling = tiling_for(shape, access_bytes);
+      const Cut cut = cut_for(shape, tiling, blocks);
+      REQUIRE(cut.piece_elements <= held_tiles(access_bytes) * tiling.tile_elements());
+
+      const Shape dense{shape.lines, shape.width, shape.depth, shape.depth};
+      std::vector<int> visits(shape.elements() * shape.depth / access_bytes);
+      for (unsigned piece = 0; piece < ceil_div(cut.pieces, blocks) * blocks; ++piece) {
+        for (unsigned thread = 0; thread < tiling.warps * warp_size; ++thread) {
+          const auto [place, room] = cut.share(piece, thread, shape, tiling);
+          for (size_t step = 0; step < static_cast<size_t>(room); step += tiling.row_elements()) {
+            ++visits.at((input_offset(dense, place) + step * shape.depth) / access_bytes);
+          }
+        }
+      }
+      REQUIRE(std::ranges::all_of(visits, [](int count) { return count == 1; }));
+    }
+  }
+}
+
 }  // namespace casebook::pitched_scan

@@ -1,6 +1,8 @@
 // Which part of which element a thread takes.
 #pragma once
 
+#include <algorithm>
+
 #include "case.hpp"
 
 namespace casebook::pitched_scan {
@@ -62,6 +64,60 @@ inline Tiling tiling_for(const Shape& shape, unsigned access_bytes) {
     ++tiling.warps;
   }
   return tiling;
+}
+
+// How many tiles a block can hold in its registers.
+CASEBOOK_HD constexpr int held_tiles(size_t access_bytes) {
+  return static_cast<int>(96 / access_bytes);
+}
+
+// A thread takes an element of each row from `place` on, for `room` elements. That may be none.
+struct Share {
+  Place place;
+  int room;
+};
+
+// Lines cut into pieces that a block can hold. The blocks take them in order, in rounds.
+struct Cut {
+  unsigned slices;
+  unsigned line_pieces;
+  unsigned piece_elements;
+  // Of all lines and slices.
+  unsigned pieces;
+
+  [[nodiscard]] CASEBOOK_HD unsigned place_in_line(unsigned piece) const {
+    return piece / slices % line_pieces;
+  }
+  [[nodiscard]] CASEBOOK_HD Place corner(unsigned piece, const Tiling& tiling) const {
+    return {piece / slices / line_pieces, size_t{place_in_line(piece)} * piece_elements,
+            size_t{piece % slices} * tiling.slice_bytes()};
+  }
+
+  // Each warp takes one unbroken run of the piece.
+  [[nodiscard]] CASEBOOK_HD Share share(unsigned piece, unsigned thread, const Shape& shape,
+                                        const Tiling& tiling) const {
+    const size_t run = piece_elements / tiling.warps;
+    const Place in_row = tiling.place(thread % warp_size, 0);
+    Place place = corner(piece, tiling);
+    place.element += thread / warp_size * run + in_row.element;
+    place.byte += in_row.byte;
+    const bool inside = piece < pieces && place.element < shape.width && place.byte < shape.depth;
+    return {place, inside ? static_cast<int>(std::min(run, shape.width - place.element)) : 0};
+  }
+};
+
+// As few rounds as will do, with the shortest pieces that allows.
+inline Cut cut_for(const Shape& shape, const Tiling& tiling, size_t blocks) {
+  const size_t slices = ceil_div(shape.depth, tiling.slice_bytes());
+  const size_t scans = shape.lines * slices;
+  const size_t line_tiles = ceil_div(shape.width, tiling.tile_elements());
+  const size_t rounds =
+      ceil_div(scans * ceil_div(line_tiles, held_tiles(tiling.access_bytes)), blocks);
+  const size_t piece_tiles = ceil_div(line_tiles, rounds * blocks / scans);
+  const size_t line_pieces = ceil_div(line_tiles, piece_tiles);
+  return {static_cast<unsigned>(slices), static_cast<unsigned>(line_pieces),
+          static_cast<unsigned>(piece_tiles * tiling.tile_elements()),
+          static_cast<unsigned>(scans * line_pieces)};
 }
 
 }  // namespace casebook::pitched_scan

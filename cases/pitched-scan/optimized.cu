@@ -1,9 +1,9 @@
 // A whole block scans each line, so hundreds of its elements are in flight at once instead of one.
 // Very short lines, and lines too few to fill the GPU, each take a path of their own.
-#include <algorithm>
-
 #include "block_scan.cuh"
 #include "case.hpp"
+#include "casebook/gpu/multiprocessors.hpp"
+#include "long_lines.cuh"
 
 namespace casebook::pitched_scan {
 namespace {
@@ -12,12 +12,13 @@ constexpr int walker_threads = 128;
 constexpr size_t walker_batch = 8;
 // Up to this width a line cannot keep a warp busy.
 constexpr size_t widest_walked_line = 24;
-// Cutting lines means reading them twice, which pays only with fewer blocks than this.
-constexpr size_t fewest_whole_lines = 96;
-constexpr size_t blocks_when_cut = 512;
-constexpr size_t fewest_tiles_to_cut = 8;
-// Keeps a piece's element counts within an int.
-constexpr size_t longest_piece = size_t{1} << 30;
+// Cutting lines costs barriers, which pays only for long lines that leave much of the GPU idle.
+// A block with narrow loads has few bytes in flight, so it takes more such blocks to be enough.
+template <class Value>
+constexpr double fewest_whole_lines_per_sm = sizeof(Value) == 16 ? 0.6 : 1.25;
+constexpr size_t fewest_tiles_to_cut = 7;
+// Keeps a whole line's element counts within an int.
+constexpr size_t widest_whole_line = size_t{1} << 30;
 
 template <class Value>
 __global__ void scan_short_lines(Arguments arguments) {
@@ -47,32 +48,47 @@ __global__ void scan_short_lines(Arguments arguments) {
   }
 }
 
-template <class Value, bool TotalOnly = false>
-void launch_pass(const Pass& pass, size_t lines, cudaStream_t stream) {
-  scan_optimized<Value, TotalOnly>
-      <<<lines * pass.pieces * pass.slices, pass.tiling.warps * warp_size, 0, stream>>>(pass);
-}
-
-// The first element of each piece of the output serves as scratch space: it holds the piece's
-// total, then the sum that the piece starts from.
+// [kernel]
+// The grid is lines x slices.
 template <class Value>
-void scan_in_pieces(Pass pass, size_t lines, size_t wanted_pieces, cudaStream_t stream) {
-  const size_t tile = pass.tiling.tile_elements();
-  pass.piece_elements = std::min(longest_piece, ceil_div(pass.width, wanted_pieces * tile) * tile);
-  pass.pieces = blocks_for(pass.width, pass.piece_elements);
-  launch_pass<Value, true>(pass, lines, stream);
+__global__ __launch_bounds__(most_warps* warp_size, 4) void scan_optimized(Arguments arguments,
+                                                                           Tiling tiling,
+                                                                           unsigned slices) {
+  const Shape& shape = arguments.shape;
+  const int width = static_cast<int>(shape.width);
+  const int row = static_cast<int>(tiling.row_elements());
+  const int tile = static_cast<int>(tiling.tile_elements());
 
-  Pass heads = pass;
-  heads.output.pitch *= pass.piece_elements;
-  heads.input = {heads.output.start, heads.output.line_pitch, heads.output.pitch};
-  heads.width = pass.pieces;
-  heads.pieces = 1;
-  heads.piece_elements = heads.width;
-  launch_pass<Value>(heads, lines, stream);
+  Place place = tiling.place(threadIdx.x, 0);
+  place.line = blockIdx.x / slices;
+  place.byte += size_t{blockIdx.x % slices} * tiling.slice_bytes();
+  const bool active = place.byte < shape.depth;
+  // The elements from this thread's own to the end of the line.
+  int room = active ? width - static_cast<int>(place.element) : 0;
+  const u8* source = arguments.input + input_offset(shape, place);
+  u8* target = arguments.output + output_offset(shape, place);
 
-  pass.seeds = heads.input;
-  launch_pass<Value>(pass, lines, stream);
+  Value carry = active ? input_at<Value>(arguments, {place.line, 0, place.byte}) : Value{};
+  Value next[items];
+  load_tile(next, source, shape.input_pitch, row, room);
+  source += tile * shape.input_pitch;
+
+  for (int corner = 0, table = 0; corner < width; corner += tile, room -= tile, table ^= 1) {
+    Value values[items];
+#pragma unroll
+    for (int item = 0; item < items; ++item) {
+      values[item] = next[item];
+    }
+    load_tile(next, source, shape.input_pitch, row, room - tile);
+    source += tile * shape.input_pitch;
+
+    const Value before = scan_block(scan_warp(values, tiling.across), carry, tiling.across, table);
+
+    store_tile(values, before, target, shape.output_pitch, row, room);
+    target += tile * shape.output_pitch;
+  }
 }
+// [/kernel]
 
 template <class Value>
 void launch(const Arguments& arguments, cudaStream_t stream) {
@@ -84,26 +100,17 @@ void launch(const Arguments& arguments, cudaStream_t stream) {
   }
 
   const Tiling tiling = tiling_for(shape, sizeof(Value));
-  const Strided<const u8> input{arguments.input, shape.width * shape.input_pitch,
-                                shape.input_pitch};
-  const Pass pass{
-      .input = input,
-      .seeds = input,
-      .output = {arguments.output, shape.width * shape.output_pitch, shape.output_pitch},
-      .width = shape.width,
-      .depth = shape.depth,
-      .piece_elements = shape.width,
-      .pieces = 1,
-      .slices = blocks_for(shape.depth, tiling.slice_bytes()),
-      .tiling = tiling};
-  const size_t blocks = shape.lines * pass.slices;
-  const bool few_and_long =
-      blocks < fewest_whole_lines && shape.width > fewest_tiles_to_cut * tiling.tile_elements();
-  if (few_and_long || shape.width > longest_piece) {
-    scan_in_pieces<Value>(pass, shape.lines, std::max<size_t>(1, blocks_when_cut / blocks), stream);
-  } else {
-    launch_pass<Value>(pass, shape.lines, stream);
+  const unsigned slices = blocks_for(shape.depth, tiling.slice_bytes());
+  const size_t blocks = shape.lines * slices;
+  if (shape.width > fewest_tiles_to_cut * tiling.tile_elements()) {
+    const int sms = usable_multiprocessors(stream);
+    const bool too_few = static_cast<double>(blocks) <= fewest_whole_lines_per_sm<Value> * sms;
+    if (too_few || shape.width > widest_whole_line) {
+      launch_long_lines<Value>(arguments, tiling, holding_blocks_per_sm * sms, stream);
+      return;
+    }
   }
+  scan_optimized<Value><<<blocks, tiling.warps * warp_size, 0, stream>>>(arguments, tiling, slices);
 }
 
 }  // namespace

@@ -23,6 +23,12 @@ TEST_CASE("Every rung gives Thrust's running sums on awkward shapes", "[correctn
   CHECK_THAT(definition().at({shape}), AllRungsMatchReference());
 }
 
+TEST_CASE("Long lines may hold more than the GPU's registers do", "[correctness]") {
+  const Shape shape = GENERATE(Shape{7, 200'001, 32, 32, 48}, Shape{3, 20'001, 528, 528, 532},
+                               Shape{2, 350'001, 24, 24, 24});
+  CHECK_THAT(definition().at({shape}), AllRungsMatchReference());
+}
+
 TEST_CASE("The output need only be aligned to a word", "[correctness][sanitize]") {
   const Problem problem{.shape = {44, 356, 128, 144, 128}, .output_misalignment = 4};
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
@@ -61,8 +67,9 @@ TEST_CASE("The gain is smaller once the original has threads enough to fill the 
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
-  CHECK_THAT(times.speedup("optimized", "cub"),
-             AtLeast(0.9).or_within_us(2).because("it reads a few long lines twice, and CUB once"));
+  CHECK_THAT(times.speedup("optimized", "cub"), AtLeast(1.2).or_within_us(2));
+  CHECK_THAT(times.speedup("optimized", "neighbour"),
+             AtLeast(0.667).because("a few long lines, too, are read only once"));
 }
 
 }  // namespace casebook::pitched_scan

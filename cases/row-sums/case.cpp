@@ -1,6 +1,7 @@
 #include "case.hpp"
 
 #include "casebook/harness.hpp"
+#include "casebook/row_sums.hpp"
 
 namespace casebook::row_sums {
 namespace {
@@ -15,6 +16,13 @@ Arguments prepare(Bench& bench, const Problem& problem) {
   return {matrix, sums, problem.rows, problem.columns};
 }
 
+Launch bind_library(const Arguments& arguments, Bench& bench) {
+  const auto [values, sums, rows, columns] = arguments;
+  const size_t bytes = sum_rows_scratch_bytes(rows, columns);
+  return {std::bind_front(sum_rows, DeviceMatrix(values, rows, columns), DeviceSpan(sums, rows),
+                          DeviceSpan(bench.buffer<std::byte>(bytes), bytes))};
+}
+
 }  // namespace
 
 Ladder<Problem, Arguments> definition() {
@@ -23,7 +31,7 @@ Ladder<Problem, Arguments> definition() {
       {{"original", "a thread a row", launch_original},
        {"block-per-row", "a block a row, and a tree in shared memory", launch_block_per_row},
        {"warp-per-row", "a warp a row, and shuffles", launch_warp_per_row},
-       {"optimized", "several 16-byte loads in flight", launch_optimized},
+       {"optimized", "several 16-byte loads in flight", bind_library},
        {vendor_peer("gemv", "cuBLAS's product with a vector of ones", "the handle"),
         CASEBOOK_WITH_CUBLAS(bind_gemv)},
        {vendor_peer("cub", "CUB's segmented reduce"), bind_cub},

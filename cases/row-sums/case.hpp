@@ -31,7 +31,6 @@ void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_original_in_blocks(const Arguments& arguments, unsigned threads, cudaStream_t stream);
 void launch_block_per_row(const Arguments& arguments, cudaStream_t stream);
 void launch_warp_per_row(const Arguments& arguments, cudaStream_t stream);
-void launch_optimized(const Arguments& arguments, cudaStream_t stream);
 Launch bind_gemv(const Arguments& arguments, Bench& bench);
 Launch bind_cub(const Arguments& arguments, Bench& bench);
 

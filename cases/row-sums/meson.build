@@ -1,10 +1,5 @@
-kernels = files(
-  'original.cu',
-  'block_per_row.cu',
-  'warp_per_row.cu',
-  'optimized.cu',
-  'experiments.cu',
-)
+kernels = files('original.cu', 'block_per_row.cu', 'warp_per_row.cu', 'experiments.cu')
+library_sources = files('optimized.cu', 'entry.cpp')
 if cublas.found()
   kernels += files('cublas_peer.cpp')
   vendor_libraries = [cublas]

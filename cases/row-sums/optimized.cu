@@ -1,8 +1,9 @@
 // As many lanes share a row as suits its length. Each asks for several 16-byte pieces before it
 // adds any, so that enough bytes are in flight to keep DRAM busy.
-#include "case.hpp"
+#include "casebook/gpu/dependent_launch.cuh"
 #include "casebook/gpu/warp_sum.cuh"
 #include "row_cut.hpp"
+#include "tuned.hpp"
 
 namespace casebook::row_sums {
 namespace {
@@ -44,51 +45,77 @@ __device__ float lane_sum(const float* row, size_t columns, unsigned lane) {
 
 // [kernel]
 template <int Lanes>
-__global__ void sum_short_rows(Arguments arguments) {
+__global__ void sum_short_rows(Matrix matrix, float* sums) {
   const size_t row = global_thread() / Lanes;
   const size_t lane = global_thread() % Lanes;
-  const bool inside = row < arguments.rows;
-  const float* start = arguments.matrix + row * arguments.columns;
+  const bool inside = row < matrix.rows();
+  const float* start = matrix.data() + row * matrix.pitch();
   // Lanes past the last row stay, for the shuffles.
-  const float sum = warp_sum<Lanes>(inside ? lane_sum<Lanes>(start, arguments.columns, lane) : 0);
+  const float sum = warp_sum<Lanes>(inside ? lane_sum<Lanes>(start, matrix.columns(), lane) : 0);
   if (inside && lane == 0) {
-    arguments.sums[row] = sum;
+    sums[row] = sum;
   }
 }
 // [/kernel]
 
-__global__ void sum_long_rows(Arguments arguments) {
+__device__ void store_block_sum(float own, float* target) {
   __shared__ float of_warp[block_warps];
-  const float* start = arguments.matrix + blockIdx.x * arguments.columns;
-  const float own = warp_sum(lane_sum<block_threads>(start, arguments.columns, threadIdx.x));
+  own = warp_sum(own);
   if (lane_in_warp() == 0) {
     of_warp[threadIdx.x / warp_size] = own;
   }
   __syncthreads();
   const float sum = warp_sum<block_warps>(of_warp[threadIdx.x % block_warps]);
   if (threadIdx.x == 0) {
-    arguments.sums[blockIdx.x] = sum;
+    *target = sum;
   }
+}
+
+__global__ void sum_long_rows(Matrix matrix, float* sums) {
+  const float* start = matrix.data() + blockIdx.x * matrix.pitch();
+  store_block_sum(lane_sum<block_threads>(start, matrix.columns(), threadIdx.x), sums + blockIdx.x);
+}
+
+__global__ void sum_pieces(Matrix matrix, RowPieces pieces, float* partials) {
+  let_next_kernel_start();
+  const float* start = matrix.data() + blockIdx.y * matrix.pitch() + blockIdx.x * pieces.length;
+  const size_t length = pieces.length_of(blockIdx.x, matrix.columns());
+  store_block_sum(lane_sum<block_threads>(start, length, threadIdx.x),
+                  partials + blockIdx.y * pieces.count + blockIdx.x);
+}
+
+__global__ void add_partials(const float* partials, unsigned count, float* sums) {
+  wait_for_previous_kernel();
+  float own = 0;
+  for (unsigned first = 0; first < most_row_pieces; first += block_threads) {
+    const unsigned piece = first + threadIdx.x;
+    own += piece < count ? __ldcg(partials + blockIdx.x * count + piece) : 0;
+  }
+  store_block_sum(own, sums + blockIdx.x);
 }
 
 }  // namespace
 
 // [launch]
-void launch_optimized(const Arguments& arguments, cudaStream_t stream) {
-  const auto launch = [&](void (*kernel)(Arguments), int lanes) {
-    const unsigned blocks = blocks_for(arguments.rows, block_threads / lanes);
-    kernel<<<blocks, block_threads, 0, stream>>>(arguments);
+void launch_optimized(Matrix matrix, float* sums, float* partials, cudaStream_t stream) {
+  const size_t rows = matrix.rows();
+  const size_t columns = matrix.columns();
+  const auto launch = [&](void (*kernel)(Matrix, float*), int lanes) {
+    kernel<<<blocks_for(rows, block_threads / lanes), block_threads, 0, stream>>>(matrix, sums);
   };
-  if (arguments.columns <= 20) {
+  if (columns <= 20) {
     launch(sum_short_rows<1>, 1);
-  } else if (arguments.columns <= 64) {
+  } else if (columns <= 64) {
     launch(sum_short_rows<4>, 4);
-  } else if (arguments.columns <= 256) {
+  } else if (columns <= 256) {
     launch(sum_short_rows<8>, 8);
-  } else if (arguments.columns <= 2048) {
+  } else if (columns <= (rows < 1024 ? 512 : 2048)) {
     launch(sum_short_rows<warp_size>, warp_size);
-  } else {
+  } else if (const RowPieces pieces = row_pieces(rows, columns); pieces.count == 1) {
     launch(sum_long_rows, block_threads);
+  } else {
+    sum_pieces<<<dim3(pieces.count, rows), block_threads, 0, stream>>>(matrix, pieces, partials);
+    launch_dependent(add_partials, rows, block_threads, stream, partials, pieces.count, sums);
   }
   check_launch("the row sums");
 }

@@ -16,6 +16,7 @@ struct Problem {
   // or 1, which `pow` treats apart.
   bool pure_noise = false;
   size_t output_misalignment = 0;
+  size_t image_misalignment = 0;
 
   [[nodiscard]] size_t pixels() const { return width * height; }
 };
@@ -33,6 +34,8 @@ inline constexpr dim3 pixel_block(32, 8);
 
 void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_optimized(const Arguments& arguments, cudaStream_t stream);
+// What `optimized` does with an image that does not suit its patches.
+void launch_runs(const Arguments& arguments, cudaStream_t stream);
 
 // In squares.cu.
 void launch_pow_int(const Arguments& arguments, cudaStream_t stream);

@@ -9,16 +9,29 @@ TEST_CASE("Every rung gives Thrust's edges at the posted size", "[correctness]")
 }
 
 TEST_CASE("Every rung gives Thrust's edges on awkward shapes", "[correctness][sanitize]") {
-  // The optimized kernel gives a thread 8 x 2 pixels and a block 128 x 16, if the rows are aligned.
+  // A patch is 8 x 2 pixels and a block of them 128 x 16. A run is 16 pixels, of one row or
+  // several.
   Problem problem = GENERATE(values<Problem>({
       {.width = 8, .height = 1},
       {.width = 256, .height = 32},
       {.width = 264, .height = 33},
+      {.width = 5, .height = 1000, .output_misalignment = 15},
+      {.width = 1031, .height = 19, .output_misalignment = 6, .image_misalignment = 3},
+      {.width = 256, .height = 32, .image_misalignment = 1},
       {.width = 1, .height = 57},
       {.width = 233, .height = 44},
       {.width = 232, .height = 26, .output_misalignment = 1},
   }));
   problem.pure_noise = GENERATE(false, true);
+  CHECK_THAT(definition().at(problem), AllRungsMatchReference());
+}
+
+TEST_CASE("Every rung gives Thrust's edges where the optimized one takes runs", "[correctness]") {
+  const Problem problem = GENERATE(values<Problem>({
+      {.width = 1283, .height = 701},
+      {.width = 136, .height = 5000},
+      {.width = 1024, .height = 700, .output_misalignment = 9, .image_misalignment = 2},
+  }));
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 // [/right]
@@ -45,6 +58,10 @@ TEST_CASE("Multiplying is faster than pow, however the exponent is spelt", "[spe
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
+  CHECK_THAT(times.speedup("optimized", "neighbour"),
+             Between(0.667, 1.5).because("no width may cost half as much again as the next"));
+  CHECK_THAT(times.speedup("optimized", "single"),
+             AtLeast(2.5).because("that is two thirds of the gain with aligned pointers"));
 }
 
 }  // namespace casebook::sobel_pow

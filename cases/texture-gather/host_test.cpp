@@ -1,9 +1,11 @@
 #include <catch2/catch_test_macros.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 #include "casebook/harness/digest.hpp"
 #include "indexing.hpp"
+#include "realign.hpp"
 #include "window.hpp"
 
 namespace casebook::texture_gather {
@@ -54,6 +56,27 @@ TEST_CASE("Cut and transposed windows equal the reference, across both ends of t
     }
   }
   CHECK(testing::digest(output) == testing::digest(answer));
+}
+
+TEST_CASE("A realigned copy writes its bytes and no others, at every address") {
+  constexpr u32 threads = 256;
+  constexpr u8 untouched = 0xff;
+  for (const u32 bytes : {pixel_bytes, 17 * pixel_bytes, 32 * pixel_bytes}) {
+    std::vector<u8> values(bytes);
+    std::ranges::generate(values, [count = 0]() mutable { return count++ % 251; });
+    std::vector<uint4> source(bytes / sizeof(uint4) + 1);
+    std::memcpy(source.data(), values.data(), bytes);
+    for (u32 shift = 0; shift < line_bytes; ++shift) {
+      CAPTURE(bytes, shift);
+      std::vector<u8> output(bytes + 2 * line_bytes, untouched);
+      std::vector<u8> expected = output;
+      std::ranges::copy(values, expected.begin() + shift);
+      for (u32 thread = 0; thread < threads; ++thread) {
+        copy_realigned(source.data(), &output[shift], bytes, thread, threads);
+      }
+      REQUIRE(testing::digest(output) == testing::digest(expected));
+    }
+  }
 }
 
 TEST_CASE("A pixel number past 23 bits multiplies as a negative one") {

@@ -2,12 +2,14 @@
 // them in three 16-byte loads instead of 32 fetches, and sorts them out in registers.
 #include "case.hpp"
 #include "indexing.hpp"
+#include "realign.hpp"
 #include "window.hpp"
 
 namespace casebook::texture_gather {
 namespace {
 
 constexpr int block_threads = 256;
+constexpr u32 block_pixels = block_threads / windows;
 
 // [read]
 __device__ __forceinline__ Window read_window(const Arguments& arguments, u32 start) {
@@ -24,21 +26,9 @@ __device__ __forceinline__ Window read_window(const Arguments& arguments, u32 st
 }
 // [/read]
 
-template <bool Aligned>
-__device__ __forceinline__ void store_taps(u8* target, u32 front, u32 back) {
-  if constexpr (Aligned) {
-    *reinterpret_cast<uint2*>(target) = {front, back};
-  } else {
-#pragma unroll
-    for (int tap = 0; tap < taps; ++tap) {
-      target[tap] = static_cast<u8>((tap < 4 ? front : back) >> (8 * (tap % 4)));
-    }
-  }
-}
-
 // [kernel]
-template <bool Aligned>
-__global__ __launch_bounds__(block_threads) void gather_optimized(Arguments arguments) {
+// Gathers this thread's window, and stores it in the block's part of the output.
+__device__ __forceinline__ void gather_window(const Arguments& arguments, u8* block_output) {
   const Place place = window_of(global_thread(), 0);
   if (place.pixel >= arguments.pixels) {
     return;
@@ -52,11 +42,29 @@ __global__ __launch_bounds__(block_threads) void gather_optimized(Arguments argu
 
 #pragma unroll
   for (int phase = 0; phase < phases; ++phase) {
-    u8* target = arguments.output + output_offset(window_of(global_thread(), phase));
-    store_taps<Aligned>(target, front[phase], back[phase]);
+    u8* target = block_output + output_offset(window_of(threadIdx.x, phase));
+    *reinterpret_cast<uint2*>(target) = {front[phase], back[phase]};
   }
 }
+
+__global__ __launch_bounds__(block_threads) void gather_optimized(Arguments arguments) {
+  gather_window(arguments, arguments.output + size_t{blockIdx.x} * block_pixels * pixel_bytes);
+}
 // [/kernel]
+
+// [realigned]
+// For an output at any address. The block gathers into shared memory, and copies that out.
+__global__ __launch_bounds__(block_threads) void gather_realigned(Arguments arguments) {
+  __shared__ uint4 staged[block_pixels * pixel_bytes / sizeof(uint4) + 1];
+  gather_window(arguments, reinterpret_cast<u8*>(staged));
+  __syncthreads();
+
+  const u32 first_pixel = blockIdx.x * block_pixels;
+  const u32 bytes = min(block_pixels, arguments.pixels - first_pixel) * pixel_bytes;
+  u8* target = arguments.output + size_t{first_pixel} * pixel_bytes;
+  copy_realigned(staged, target, bytes, threadIdx.x, block_threads);
+}
+// [/realigned]
 
 }  // namespace
 
@@ -65,9 +73,8 @@ void launch_optimized(const Arguments& arguments, cudaStream_t stream) {
     return;
   }
   const bool aligned = is_aligned(arguments.output, sizeof(uint2));
-  const auto kernel = aligned ? gather_optimized<true> : gather_optimized<false>;
-  const unsigned blocks = blocks_for(size_t{arguments.pixels} * windows, block_threads);
-  kernel<<<blocks, block_threads, 0, stream>>>(arguments);
+  const auto kernel = aligned ? gather_optimized : gather_realigned;
+  kernel<<<blocks_for(arguments.pixels, block_pixels), block_threads, 0, stream>>>(arguments);
   check_launch("gather_optimized");
 }
 

@@ -14,8 +14,9 @@ TEST_CASE("Every rung gathers Thrust's bytes on awkward shapes", "[correctness][
       // Small tables put windows across the table's end, and shifted offsets across its start.
       Problem{1, 1, 1}, Problem{61, 27, 952}, Problem{37, 15, 5494}, Problem{39, 5, 1064, -2500},
       Problem{38, 25, 5347, -2500}, Problem{66, 22, 457, -2500},
-      // Outputs that take no wide store, and one that takes four bytes but not eight.
-      Problem{49, 5, 2248, 0, 13}, Problem{33, 18, 2506, 0, 4});
+      // Outputs that start inside a sector, in one part of a block and in many blocks.
+      Problem{1, 1, 3000, 0, 1}, Problem{49, 5, 2248, 0, 13}, Problem{33, 18, 2506, 0, 4},
+      Problem{32, 4, 2506, 0, 7}, Problem{13, 5, 2506, 0, 8}, Problem{11, 3, 2506, 0, 127});
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 // [/right]
@@ -63,6 +64,13 @@ TEST_CASE("The gains hold when every index is inside the table", "[speed]") {
 TEST_CASE("The optimized kernel is faster at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(2));
+}
+
+TEST_CASE("An odd address costs at most 1.5 times as much as an aligned one", "[shapes]") {
+  // The original is as slow at either address, so it serves as the common measure.
+  // The gain at an aligned one is about 45.
+  const Times times = measure(definition().at_size("misaligned-1000000"));
+  CHECK_THAT(times.speedup("optimized", "original"), AtLeast(30).on(hopper));
 }
 
 }  // namespace casebook::texture_gather

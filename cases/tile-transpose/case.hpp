@@ -31,7 +31,6 @@ void launch_padded(const Arguments& arguments, cudaStream_t stream);
 void launch_swizzled(const Arguments& arguments, cudaStream_t stream);
 
 void launch_wide_tile(const Arguments& arguments, cudaStream_t stream);
-void launch_optimized(const Arguments& arguments, cudaStream_t stream);
 Launch bind_geam(const Arguments& arguments, Bench& bench);
 
 // For experiments.cu. Each pair of rows shuffles its columns in its own way, so that no two lanes

@@ -14,6 +14,14 @@ Ruling power_of_two_hurts(const Evidence& evidence) {
           three_digits(round) + "× a copy against " + three_digits(other) + "×"};
 }
 
+// Being ahead is keeping up too.
+Ruling keeps_up_at_odd_side(const Evidence& evidence) {
+  const double ours = evidence.time_us("odd/optimized");
+  const double theirs = evidence.time_us("odd/geam");
+  return {ours / theirs < least_effect ? ClaimVerdict::holds : ClaimVerdict::refuted_here,
+          comparison_figure(ours, theirs)};
+}
+
 }  // namespace
 
 void add_claims(Ladder<Problem, Arguments>& subject) {
@@ -23,7 +31,7 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
                          {"original", "padded", "swizzled", "floor"});
   subject.add_experiment("tiles-2112", "at a side that is no power of two", {2112, 2112},
                          {"padded", "floor"});
-  subject.add_experiment("odd", "a side of 8191", {8191, 8191}, {"optimized", "geam"});
+  subject.add_experiment("odd", "a side of 8191", {8191, 8191}, {"wide-tile", "optimized", "geam"});
   subject.add_experiment("warm-l2", "with the data left in L2, as by the posted loop", {},
                          {"original", "padded"}, Timing::warm_l2);
   subject.claims = {
@@ -36,7 +44,7 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
       {Speaker::ours, "A side that is a power of two is slower.",
        "the padded tile at 2048 and at 2112, each over its copy", power_of_two_hurts},
       {Speaker::ours, "With an odd side, which rules out 16-byte accesses, we keep up with cuBLAS.",
-       "both at a side of 8191", alike("odd/optimized", "odd/geam")},
+       "both at a side of 8191", keeps_up_at_odd_side},
   };
 }
 

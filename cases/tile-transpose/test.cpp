@@ -14,6 +14,8 @@ TEST_CASE("Every rung gives Thrust's transpose on awkward shapes", "[correctness
       Problem{176, 48}, Problem{44, 108},
       // Odd sides: one row, one column, and several tiles each way.
       Problem{1, 54}, Problem{193, 1}, Problem{61, 107},
+      // Too thin for square tiles, each way.
+      Problem{4099, 3}, Problem{2, 5000},
       // An output that starts 4 bytes past a 16-byte boundary.
       Problem{128, 160, 4});
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
@@ -21,7 +23,11 @@ TEST_CASE("Every rung gives Thrust's transpose on awkward shapes", "[correctness
 
 TEST_CASE("Every rung gives Thrust's transpose of a matrix too large for L2", "[correctness]") {
   // The second has more tiles across than a grid's second dimension holds.
-  const Problem problem = GENERATE(Problem{3024, 2512}, Problem{4, 2'100'000});
+  const Problem problem = GENERATE(Problem{3024, 2512}, Problem{16, 2'100'000},
+                                   // Output rows that start at every place in a sector.
+                                   Problem{3001, 2509, 4},
+                                   // Tall and narrow, in floats and in quads.
+                                   Problem{100'001, 70}, Problem{93'000, 68});
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 // [/right]
@@ -36,7 +42,7 @@ TEST_CASE("Padding gains a little, and more bytes in flight gain the rest", "[sp
   CHECK_THAT(times.speedup("wide-tile", "padded"),
              AtLeast(1.2).on(hopper).because("four times the bytes are in flight"));
   CHECK_THAT(times.speedup("optimized", "wide-tile"),
-             AtLeast(0.93).on(hopper).because("on the H100 both are at the floor"));
+             AtLeast(0.98).on(hopper).because("on the H100 both are at the floor"));
   CHECK_THAT(times.speedup("optimized", "floor"),
              AtLeast(0.91).on(hopper).because("it does little more than a copy does"));
   CHECK_THAT(times.speedup("optimized", "geam"),
@@ -47,17 +53,19 @@ TEST_CASE("Padding gains a little, and more bytes in flight gain the rest", "[sp
 }
 // [/fast]
 
-TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
+TEST_CASE("No rung or peer is more than 2% ahead at any shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
-  CHECK_THAT(times.speedup("optimized", "geam"),
-             AtLeast(1).or_within_us(2).because("where cuBLAS reaches the floor, they tie"));
+  CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.98).or_within_us(0.25).on(hopper));
+  CHECK_THAT(times.speedup("optimized", "wide-tile"), AtLeast(0.98).or_within_us(0.25).on(hopper));
+  CHECK_THAT(times.speedup("optimized", "geam"), AtLeast(0.98).or_within_us(0.25).on(hopper));
 }
 
-TEST_CASE("With an odd side, the optimized kernel loses only a little to cuBLAS", "[shapes]") {
+TEST_CASE("Nor is one at a side of 8191", "[shapes]") {
   const Times times = measure(definition().at_size("odd"));
+  CHECK_THAT(times.speedup("optimized", "wide-tile"), AtLeast(0.98).on(hopper));
   CHECK_THAT(times.speedup("optimized", "geam"),
-             AtLeast(0.87).on(hopper).because("an odd side rules out our 16-byte accesses"));
+             AtLeast(0.98).on(hopper).because("each store fills its sectors"));
 }
 
 }  // namespace casebook::tile_transpose

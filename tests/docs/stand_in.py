@@ -35,6 +35,8 @@ results = [each for each in record["results"] if each["case"] in arguments]
 if "--size" in arguments:
     results = [each for each in results if each["size"] == after("--size")]
     results = [each for each in results if f"--variant={each['variant']}" in arguments]
+elif "--sms" in arguments:
+    record["machine"]["sms"] = after("--sms")
 else:
     # Between them, the three runs give each result once.
     results = results[1 if "--shapes" in arguments else 2 if "claims" in arguments else 0 :: 3]

@@ -14,7 +14,13 @@ from chapters import ROOT
 PARTS = ["support", "record", "gpu", "harness"]
 PUBLIC = ROOT / "common/include"
 # The headers that stand outside a part's folder.
-FRONT_HEADERS = {"device_span": "gpu", "kernel": "gpu", "harness": "harness", "testing": "harness"}
+FRONT_HEADERS = {
+    "device_matrix": "gpu",
+    "device_span": "gpu",
+    "kernel": "gpu",
+    "harness": "harness",
+    "testing": "harness",
+}
 # The build writes this one.
 GENERATED = "tools/build/facts.hpp"
 CODE = (".cpp", ".hpp", ".cu", ".cuh")

@@ -91,6 +91,18 @@ class Recording(unittest.TestCase):
         cases = {each["case"] for each in self.read("out/rtx-4060.json")["results"]}
         self.assertEqual(cases, {CASE, OTHER})
 
+    @needs_cog
+    def test_a_partition_is_kept_and_shown_apart_from_the_whole_card(self):
+        page, block = "cases/fir-grid/README.md", "<!-- [[[cog {}() ]]] -->\n<!-- [[[end]]] -->\n"
+        self.assertIn("recorded run", self.generated(block.format("partition_claims"), page))
+        self.record(LAPTOP, "--only=partitions", "fir-grid", CASE)
+        (saved,) = self.records.rglob("*.json")
+        self.assertEqual(saved, self.records / "16-sms/rtx-4060.json")
+        self.assertIn("RTX 4060, 16 SMs", self.generated(block.format("partition_claims"), page))
+        self.assertIn("recorded run", self.generated(block.format("claims"), page))
+        saved.rename(self.records / saved.name)
+        self.assertIn("is from 16 SMs", self.generated(block.format("claims"), page, status=1))
+
     def test_each_variant_gets_the_counters_of_its_second_launch(self):
         self.record(LAPTOP, "--only=counters", CASE)
         first, second, *_ = self.read("counters/rtx-4060.json")["results"]

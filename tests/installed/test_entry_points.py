@@ -1,4 +1,4 @@
-"""The installed library, called with a plain compiler through release 1's headers."""
+"""The installed library, called with a plain compiler through its headers."""
 
 import os
 import shlex
@@ -17,5 +17,17 @@ class EntryPoints(support.OutsideTest):
         run(*compiler, "-std=c++20", source, "-o", program, *shlex.split(flags))
         self.assertEqual(
             [line.split(":")[0] for line in run(program).stdout.splitlines()],
-            ["gather_windows", "delta_modulate", "expand_masks", "scan_lines", "FirFilter"],
+            [
+                "gather_windows",
+                "delta_modulate",
+                "expand_masks",
+                "scan_lines",
+                "FirFilter",
+                "sum_rows",
+                "transpose",
+                "histogram_columns",
+                "argmax_rows",
+                "normalize_rows",
+                "pairwise_distances",
+            ],
         )

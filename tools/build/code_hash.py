@@ -19,7 +19,7 @@ def included_by(path: Path, common: Path) -> list[Path]:
         found += [path.parent / name, path.parent / "include" / name]
         if name.startswith("casebook/gpu/"):
             found += [common / "include" / name, common / "gpu" / f"{Path(name).stem}.cpp"]
-        elif name in ("casebook/kernel.hpp", "casebook/device_span.hpp"):
+        elif name == "casebook/kernel.hpp" or name.startswith("casebook/device_"):
             found.append(common / "include" / name)
     return [each for each in found if each.is_file()]
 

@@ -1,7 +1,7 @@
 """Records cases on this GPU for the docs, and merges them into that GPU's files.
 
-The other cases' results stay. Times need only Python, counters need ncu, and peers need NumPy, CuPy
-and PyTorch. What was measured is saved even if something else fails.
+The other cases' results stay. Times need only Python, partitions need green contexts, counters need
+ncu, and peers need NumPy, CuPy and PyTorch. What was measured is saved even if another part fails.
 """
 
 import argparse
@@ -18,6 +18,8 @@ import records
 from chapters import ROOT
 from python_peers import time_peers
 from record_counters import profile
+
+PARTS = ("times", "partitions", "counters", "peers")
 
 
 class Recorder:
@@ -62,6 +64,20 @@ class Recorder:
             self.attempt(add, arguments)
         self.save("times", record)
 
+    def partitions(self, cases: list[str]) -> None:
+        """The claims again, on as many SMs as the poster's card had."""
+
+        def take(case: str) -> None:
+            sms = records.POSTERS_SMS[case]
+            record = self.run("claims", case, "--sms", str(sms))
+            # On a card of just that size, the whole card's times already say it.
+            if "sms" in record["machine"]:
+                self.save(records.partition_kind(sms), record)
+
+        for case in cases:
+            if case in records.POSTERS_SMS:
+                self.attempt(take, case)
+
     def counters(self, cases: list[str]) -> None:
         for case in cases:
             self.attempt(lambda name: self.save("counters", profile(self.run, name)), case)
@@ -81,7 +97,7 @@ class Recorder:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", metavar="CASE", nargs="*", help="default: all")
-    parser.add_argument("--only", action="append", choices=records.KINDS, help="may be repeated")
+    parser.add_argument("--only", action="append", choices=PARTS, help="may be repeated")
     parser.add_argument("--casebook", type=Path, default=ROOT / "build/tools/casebook")
     parser.add_argument("--output", type=Path, default=records.RECORDS, metavar="FOLDER")
     options = parser.parse_args()
@@ -92,7 +108,7 @@ def main() -> int:
     options.output.mkdir(parents=True, exist_ok=True)
 
     recorder = Recorder(options.casebook.resolve(), options.output)
-    for kind in (each for each in records.KINDS if each in (options.only or records.KINDS)):
+    for kind in (each for each in PARTS if each in (options.only or PARTS)):
         start = time.monotonic()
         recorder.attempt(getattr(recorder, kind), options.cases or chapters.names())
         print(f"{kind} took {time.monotonic() - start:.0f} s", flush=True)

@@ -15,8 +15,21 @@ sys.path.append(str(ROOT / "tools/build"))
 from code_hash import code_hash
 
 RECORDS = ROOT / "docs/records"
+# For the cases whose chapter.json gives it: how many SMs the poster's card had.
+POSTERS_SMS: dict[str, int] = {
+    path.parent.name: count
+    for path in sorted(ROOT.glob("cases/*/chapter.json"))
+    if (count := chapters.read_json(path.relative_to(ROOT)).get("posters_sms"))
+}
+
+
+def partition_kind(sms: object) -> str:
+    return f"{sms}-sms"
+
+
+PARTITIONS = {kind: kind for kind in map(partition_kind, sorted(set(POSTERS_SMS.values())))}
 # Each kind's folder. All hold `machine`, `created` and `results`, as a casebook record does.
-KINDS = {"times": ".", "counters": "counters", "peers": "python-peers"}
+KINDS = {"times": ".", "counters": "counters", "peers": "python-peers", **PARTITIONS}
 
 
 def gpu_of(record: Any) -> str:
@@ -35,6 +48,14 @@ def read(path: Path) -> Any:
         raise ValueError(f"{path} is not JSON: {error}") from None
 
 
+def require_kind(kind: str, record: Any, name: object) -> None:
+    """A partition's times must never pass for the whole card's, or for another partition's."""
+    sms = record["machine"].get("sms")
+    if (partition_kind(sms) if sms else None) != PARTITIONS.get(kind):
+        extent = f"{sms} SMs" if sms else "the whole GPU"
+        raise ValueError(f"{name} is from {extent}, so it is no record of the kind {kind}")
+
+
 @cache
 def published(kind: str) -> dict[str, Any]:
     """By GPU, the one with the most bandwidth first."""
@@ -43,6 +64,7 @@ def published(kind: str) -> dict[str, Any]:
         if "results" in (record := read(path)):
             if path != (proper := RECORDS / file_name(kind, gpu_of(record))):
                 raise ValueError(f"{path} is from the {gpu_of(record)}, so it must be {proper}")
+            require_kind(kind, record, path)
             found.append(record)
     found.sort(key=lambda record: -float(record["machine"].get("peak_gb_per_s", 0)))
     return {gpu_of(record): record for record in found}
@@ -103,6 +125,7 @@ def merged(old: Any, new: Any) -> Any:
 
 def save(kind: str, new: Any, folder: Path) -> Path:
     """Merges it into its GPU's file in `folder`, which starts as the published one."""
+    require_kind(kind, new, "the new record")
     name = file_name(kind, gpu_of(new))
     path = folder / name
     old = path if path.exists() else RECORDS / name

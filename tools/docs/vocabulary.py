@@ -17,7 +17,9 @@ import chapters
 import diagnosed
 import facts
 import front_page
+import library_tables
 import listings
+import partitions
 import records
 import tables
 from chapters import ROOT
@@ -61,6 +63,7 @@ def inline_words(case: str, gpu: str) -> dict[str, Any]:
         "stored": lambda name: records.read(records.RECORDS / f"{name}.json"),
         "trial": trial,
         "time": lambda path: digits(us(path), " µs"),
+        "partition_time": lambda path: digits(partitions.time_us(full(path), gpu), " µs"),
         "ratio": lambda slow, fast: digits(us(slow) / us(fast), "×"),
         "megabytes": lambda path: digits(needed(path) / 1e6, " MB"),
         "at_peak": lambda path: digits(needed(path) / facts.peak_bytes_per_us(gpu), " µs"),
@@ -114,6 +117,7 @@ def block_words(page: Path, lead_in: Callable[[], str]) -> dict[str, Callable[..
             **front_page.TABLES,
             **diagnosed.TABLES,
             **accuracy.TABLES,
+            **library_tables.TABLES,
         }
         make = shared.get(name) or getattr(tables, name)
         return with_footnote(page, make(*arguments))
@@ -126,6 +130,7 @@ def block_words(page: Path, lead_in: Callable[[], str]) -> dict[str, Callable[..
         "errors": recorded(lambda *sizes: tables.errors(case, sizes)),
         "counters": recorded(counters, "counters"),
         "claims": recorded(partial(tables.claims, case)),
+        "partition_claims": lambda: recorded(partitions.claims, partitions.kind_of(case))(case),
         "python_peers": recorded(partial(tables.python_peers, case), "peers"),
         "table": table,
     }

@@ -1,0 +1,35 @@
+// The kernels behind `optimized` and the library's normalize_rows.
+#pragma once
+
+#include "casebook/device_matrix.hpp"
+#include "casebook/gpu/row_pieces.hpp"
+#include "casebook/kernel.hpp"
+
+namespace casebook::layer_norm {
+
+// The matrices are not empty.
+struct Layer {
+  DeviceMatrix<const float> input;
+  const float* weights;
+  const float* biases;
+  float epsilon;
+  DeviceMatrix<float> output;
+};
+
+// Of some of a row's values: how many, their mean, and the sum of their square distances from it.
+struct Spread {
+  float count;
+  float mean;
+  float squares;
+};
+
+// Chooses between its own kernel and those below. `partials` has room for those that row_pieces
+// gives the matrix.
+void launch_optimized(const Layer& layer, Spread* partials, cudaStream_t stream);
+
+// In short_rows.cu, for rows of fewer floats than a warp has lanes.
+void launch_short_rows(const Layer& layer, cudaStream_t stream);
+// In long_rows.cu.
+void launch_long_rows(const Layer& layer, Spread* partials, cudaStream_t stream);
+
+}  // namespace casebook::layer_norm

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "casebook/device_matrix.hpp"
+
+namespace casebook {
+
+/// The scratch memory that argmax_rows needs for this shape. It is 0 unless the rows are few and
+/// long.
+std::size_t argmax_rows_scratch_bytes(std::size_t rows, std::size_t columns);
+
+/// Sets winners[r] to the column of the largest value in row r. Of equal values the first wins,
+/// and NaN counts as minus infinity. A row must have from 1 to 2^31 - 1 columns.
+void argmax_rows(DeviceMatrix<const float> matrix, DeviceSpan<std::int32_t> winners,
+                 DeviceSpan<std::byte> scratch, cudaStream_t stream);
+
+}  // namespace casebook

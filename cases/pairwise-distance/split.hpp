@@ -1,0 +1,96 @@
+// The scratch memory. It holds the rows in the form that tensor cores take: each float as two
+// halves.
+//
+// Every row is taken relative to B's first. That changes no distance, and it shrinks the norms of
+// rows that lie together far from the origin.
+#pragma once
+
+#include "tuned.hpp"
+
+namespace casebook::pairwise_distance {
+
+// One instruction of the tensor cores takes a slab of each row.
+inline constexpr unsigned slab_depth = 16;
+
+enum Part : u8 { high_part, low_part };
+
+// Eight halves of one row.
+struct alignas(16) Piece {
+  static constexpr unsigned depth = 8;
+  u32 pairs[depth / 2];
+};
+
+// Of each 16 results, wgmma gives a thread places 2t, 2t + 1, 2t + 8 and 2t + 9. Rows 4t to 4t + 3
+// are kept there, so that the thread can store its four at once.
+CASEBOOK_INLINE constexpr unsigned place_of_row(unsigned row) {
+  return (row & ~14U) | (row & 2) << 2 | (row & 12) >> 1;
+}
+
+CASEBOOK_INLINE constexpr unsigned row_at_place(unsigned place) {
+  return (place & ~14U) | (place & 8) >> 2 | (place & 6) << 1;
+}
+
+// A block of a matrix, in the order in which wgmma reads it: the same piece of eight rows together.
+struct Chunk {
+  static constexpr unsigned rows = 128;
+  static constexpr unsigned depth = 64;
+
+  Piece pieces[2][rows / 8][depth / Piece::depth][8];
+
+  // The piece with value `k` of `row`, which are both counted in the whole matrix.
+  CASEBOOK_HD Piece& piece(Part part, unsigned row, unsigned k) {
+    const unsigned place = place_of_row(row % rows);
+    return pieces[part][place / 8][k % depth / Piece::depth][place % 8];
+  }
+};
+
+struct alignas(8) RowFacts {
+  float squared_norm;
+  // A value is `unit` times the sum of its two halves.
+  float unit;
+};
+
+// One matrix, padded with zeros to whole chunks.
+struct SplitRows {
+  Chunk* chunks;
+  RowFacts* facts;
+  unsigned padded_rows;
+  unsigned chunks_deep;
+
+  [[nodiscard]] CASEBOOK_HD Chunk& chunk(unsigned row, unsigned index) const {
+    return chunks[size_t{row / Chunk::rows} * chunks_deep + index];
+  }
+};
+
+// A mark for each square of distances, set when all of it must be summed again directly.
+struct TileMarks {
+  static constexpr unsigned side = 64;
+
+  u8* marks;
+  unsigned down;
+  unsigned across;
+
+  [[nodiscard]] CASEBOOK_HD size_t count() const { return size_t{down} * across; }
+
+  CASEBOOK_HD void mark(unsigned row, unsigned column) const {
+    if (row / side < down && column / side < across) {
+      marks[size_t{row / side} * across + column / side] = 1;
+    }
+  }
+};
+
+struct Scratch {
+  SplitRows a;
+  SplitRows b;
+  TileMarks tiles;
+};
+
+// The three launches, in order. The second is one of two.
+Scratch launch_split(const Matrices& matrices, void* memory, cudaStream_t stream);
+void launch_warp_products(const Matrices& matrices, const Scratch& scratch, cudaStream_t stream);
+bool has_warpgroup_products();
+void launch_warpgroup_products(const Matrices& matrices, const Scratch& scratch,
+                               cudaStream_t stream);
+void launch_marked_tiles(const Matrices& matrices, TileMarks tiles, cudaStream_t stream);
+
+}  // namespace casebook::pairwise_distance

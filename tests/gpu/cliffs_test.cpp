@@ -1,0 +1,103 @@
+// On each side of every choice that a general function makes, a byte costs about the same.
+#include <catch2/catch_test_macros.hpp>
+
+#include <array>
+
+#include "casebook/harness.hpp"
+#include "casebook/support/summary.hpp"
+#include "cases/column-histogram/case.hpp"
+#include "cases/layer-norm/case.hpp"
+#include "cases/long-argmax/case.hpp"
+#include "cases/row-sums/case.hpp"
+#include "cases/tile-transpose/case.hpp"
+#include "common/harness/running_test.hpp"
+#include "common/harness/timer.hpp"
+
+namespace casebook {
+namespace {
+
+double us_per_byte(const Case& subject, Timer& timer) {
+  Bench bench(timer);
+  const Enqueue call = subject.sizes.front().load(bench)("optimized").enqueue;
+  call(timer.stream());
+  std::array<double, 9> samples{};
+  for (double& sample : samples) {
+    sample = timer.sample_us(call);
+  }
+  return median(samples) / bench.work.bytes;
+}
+
+template <class Problem, class Arguments>
+void check_neighbours(const Ladder<Problem, Arguments>& ladder,
+                      const std::vector<std::array<Problem, 2>>& pairs) {
+  Timer timer = testing::require_gpu();
+  if (timer.device().major != 9) {
+    SKIP("The choices were measured on Hopper.");
+  }
+  for (const auto& [one, other] : pairs) {
+    CAPTURE(problem_text(one), problem_text(other));
+    const double ratio = us_per_byte(ladder.at(one), timer) / us_per_byte(ladder.at(other), timer);
+    CHECK(std::max(ratio, 1 / ratio) <= 1.5);
+  }
+}
+
+// Rows of each length and of one float more, and the choices of row_pieces.
+template <class Problem>
+std::vector<std::array<Problem, 2>> around(std::initializer_list<size_t> lengths) {
+  std::vector<std::array<Problem, 2>> pairs{{{{255, 65'536}, {256, 65'536}}}};
+  for (const size_t columns : lengths) {
+    for (const size_t rows : {size_t{1}, (size_t{1} << 24) / columns}) {
+      pairs.push_back({{{rows, columns}, {rows, columns + 1}}});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace
+
+TEST_CASE("sum_rows has no cliff", "[.cliffs]") {
+  check_neighbours(row_sums::definition(),
+                   around<row_sums::Problem>({20, 64, 256, 512, 2048, 12'288}));
+}
+
+TEST_CASE("argmax_rows has no cliff", "[.cliffs]") {
+  check_neighbours(long_argmax::definition(),
+                   around<long_argmax::Problem>({8, 16, 32, 64, 128, 256, 512, 2048, 12'288}));
+}
+
+TEST_CASE("normalize_rows has no cliff", "[.cliffs]") {
+  check_neighbours(layer_norm::definition(),
+                   around<layer_norm::Problem>({8, 11, 24, 26, 31, 32, 64, 128, 256, 512, 768, 1024,
+                                                2048, 4096, 8192, 12'288, 16'384, 32'768}));
+}
+
+TEST_CASE("transpose has no cliff", "[.cliffs]") {
+  check_neighbours(tile_transpose::definition(), {{{{1023, 1023}, {1024, 1024}}},
+                                                  {{{723, 723}, {725, 725}}},
+                                                  {{{23, 700'001}, {24, 700'001}}},
+                                                  {{{32, 500'001}, {33, 500'001}}},
+                                                  {{{500'001, 32}, {500'001, 33}}},
+                                                  {{{65'537, 256}, {65'537, 257}}},
+                                                  {{{2047, 2047}, {2048, 2048}}},
+                                                  {{{8191, 8191}, {8192, 8192}}},
+                                                  {{{1'000'000, 15}, {1'000'000, 16}}},
+                                                  {{{15, 1'000'000}, {16, 1'000'000}}},
+                                                  {{{250'001, 63}, {250'001, 65}}},
+                                                  {{{63, 250'001}, {65, 250'001}}}});
+}
+
+TEST_CASE("histogram_columns has no cliff", "[.cliffs]") {
+  check_neighbours(column_histogram::definition(),
+                   {{{{100'000, 100, 48}, {100'000, 100, 49}}},
+                    {{{100'000, 20, 12'288}, {100'000, 20, 12'289}}},
+                    {{{100'000, 20, 2048}, {100'000, 20, 2049}}},
+                    {{{100'000, 20, 25'000}, {100'000, 20, 25'001}}},
+                    {{{500'000, 20, 49'152}, {500'000, 20, 49'153}}},
+                    {{{128, 25'000}, {129, 25'000}}},
+                    {{{64, 2048}, {64, 2049}}},
+                    {{{1280, 5000}, {1281, 5000}}},
+                    {{{3072, 2000, 48}, {3073, 2000, 48}}},
+                    {{{4096, 100}, {4097, 100}}}});
+}
+
+}  // namespace casebook
