@@ -7,7 +7,12 @@ import records
 from facts import digits
 from markdown_table import table
 
-TOOLS = {"casebook": "`casebook diagnose`", "ncu": "Nsight Compute"}
+# Each row's record, and whose marks in it.
+ROWS = {
+    "`casebook diagnose`, with the counters that it collects": ("pairs", "casebook"),
+    "`casebook diagnose`, from ncu's details page alone": ("pairs-from-details", "casebook"),
+    "Nsight Compute": ("pairs", "ncu"),
+}
 MARKS = {
     "cause_right": "first cause right",
     "gain_near": "gain within 2×",
@@ -15,16 +20,17 @@ MARKS = {
 }
 
 
-def scored() -> Any:
-    return records.read(records.RECORDS / "diagnose/pairs.json")["pairs"]
+def scored(record: str = "pairs") -> Any:
+    return records.read(records.RECORDS / f"diagnose/{record}.json")["pairs"]
 
 
-def count(tool: str, mark: str) -> str:
-    return f"{sum(pair[tool][mark] for pair in scored())} of {len(scored())}"
+def count(record: str, tool: str, mark: str) -> str:
+    pairs = scored(record)
+    return f"{sum(pair[tool][mark] for pair in pairs)} of {len(pairs)}"
 
 
 def totals() -> str:
-    rows = [[title, *(count(tool, mark) for mark in MARKS)] for tool, title in TOOLS.items()]
+    rows = [[title, *(count(*source, mark) for mark in MARKS)] for title, source in ROWS.items()]
     return table(["tool", *MARKS.values()], rows)
 
 

@@ -104,6 +104,14 @@ TEST_CASE("The default page proves only what the launch shows, and the rest is a
              ContainsSubstring("do not say whether"));
 }
 
+TEST_CASE("The gaps between short blocks are not taken for uneven work") {
+  using enum Counter;
+  CHECK(causes_in(judge(slow_copy_with({{occupancy, 55}}))) == Words{"imbalance"});
+  const Kernel short_blocks =
+      slow_copy_with({{occupancy, 55}, {blocks, 200e3}, {block_threads, 512}, {waves, 500}});
+  CHECK(std::ranges::count(causes_in(judge(short_blocks)), "imbalance") == 0);
+}
+
 TEST_CASE("What too few counters leave in doubt is worded as a doubt") {
   using enum Counter;
   const auto title_of = [](const Kernel& kernel) {

@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[3] / "tools/docs"))
+import accuracy
 import causes
 import chapters
 import diagnosed
@@ -56,6 +57,15 @@ class Cases(unittest.TestCase):
                 self.assertEqual(
                     {each["collect"] for each in diagnosed.kernels_in(profile)}, {None}
                 )
+
+    def test_the_published_score_is_of_the_present_rules(self):
+        kernels = diagnosed.kernels_in(diagnosed.PROFILES.parent / "pairs.csv")
+        for pair in accuracy.scored():
+            with self.subTest(pair["name"]):
+                (kernel,) = (each for each in kernels if f"{pair['name']}_slow(" in each["name"])
+                first, published = kernel["findings"][0], pair["casebook"]
+                self.assertEqual(first["cause"], published["cause"])
+                self.assertAlmostEqual(first["gain"]["likely"] / published["likely"], 1, places=2)
 
     def test_each_curing_rung_exists(self):
         for name, case in facts.cases().items():

@@ -8,6 +8,9 @@
 namespace casebook::diagnose::rules {
 namespace {
 
+// A place stays empty for about so long after its block, as measured on an H100.
+constexpr double block_change_cycles = 700;
+
 // The share of the GPU's places for warps that the launch can take at once. ncu rounds its count of
 // waves, so a tiny grid may have none.
 double launch_share(const Facts& facts) {
@@ -112,8 +115,10 @@ std::optional<Suspect> suspect_imbalance(const Facts& facts) {
     return std::nullopt;
   }
   const double running = std::max(facts.resident_share() / launch_share(facts), 1e-4);
-  // Blocks that end faster than others can start also leave places empty.
-  if (running > uneven_share || facts.load().block_starts > least_starting_share) {
+  // Places also stand empty between one block and the next, and when blocks end faster than others
+  // can start.
+  const double changing = ratio_of(facts[waves] * block_change_cycles, facts[cycles]);
+  if (running + changing > uneven_share || facts.load().block_starts > least_starting_share) {
     return suspect_uneven_warps(facts);
   }
   Suspect uneven{"imbalance",
