@@ -13,7 +13,7 @@ constexpr unsigned most_groups = 24;
 // A batch holds a stretch of a group. A warp fills one while the engine reads its other one.
 constexpr int batch_tiles = segment_samples / tile_row_bytes;
 constexpr int batch_bytes = batch_tiles * tile_bytes;
-constexpr int unrolled_samples = 64;
+constexpr int unrolled_samples = 128;
 // A target is computed this many samples before its use, since its conversion is slow.
 constexpr int lead_samples = 4;
 constexpr int held_samples = segment_samples + lead_samples;

@@ -39,7 +39,7 @@ TEST_CASE("The optimized kernel is right however its warps share the columns", "
 TEST_CASE("Storing by row is faster than a byte at a time down each column", "[speed]") {
   const Times times = measure(definition().at_size("posted"));
   CHECK_THAT(times.speedup("optimized", "original"),
-             AtLeast(25)
+             AtLeast(27)
                  .on(hopper)
                  .because("its stores coalesce and hide behind the arithmetic")
                  .elsewhere(1.5, "on every GPU the original touches 32 sectors to store 32 bytes"));
@@ -51,7 +51,7 @@ TEST_CASE("Storing by row is faster than a byte at a time down each column", "[s
   CHECK_THAT(times.speedup("optimized", "uint4"),
              AtLeast(2.1).on(hopper).because("it fills whole sectors, and uint4 fills halves"));
   CHECK_THAT(times.speedup("optimized", "floor"),
-             AtLeast(0.39).on(hopper).because("its instructions take longer than its bytes"));
+             AtLeast(0.48).on(hopper).because("its instructions take longer than its bytes"));
   CHECK_THAT(times.speedup("floor", every_other), AtLeast(0.95).on(hopper));
 }
 // [/fast]

@@ -20,9 +20,9 @@ void launch_tiled(const Arguments& arguments, cudaStream_t stream) {
   launch_register_tiled(signal_of(arguments), arguments.taps, arguments.output, stream);
 }
 
-template <size_t most_direct, Path path = Path::fastest>
+template <size_t most_direct>
 Launch bind_plan(const Arguments& arguments, Bench& bench) {
-  const auto& plan = bench.own<FilterPlan>(generate_taps(arguments.tap_count), most_direct, path);
+  const auto& plan = bench.own<FilterPlan>(generate_taps(arguments.tap_count), most_direct);
   return {std::bind_front(&FilterPlan::run, &plan, signal_of(arguments), arguments.output)};
 }
 
@@ -33,18 +33,13 @@ void add_grid(Ladder<Problem, Arguments>& subject) {
       if (taps <= most_constant_taps && outputs <= 1 << 19) {
         variants.emplace_back("original");
       }
-      if (taps > most_direct_taps) {
-        variants.insert(variants.end(), {"fused", "always-streamed"});
-      }
       if (taps == Problem{}.taps && outputs == 1 << 26) {
         variants.emplace_back("floor");
       }
       subject.add_shape("taps-" + std::to_string(taps), outputs, {outputs, taps}, variants);
     }
   }
-  subject.add_off_ladder({{"always-fft", "the fused FFT, however few the taps", bind_plan<0>},
-                          {"always-streamed", "the FFT that fetches ahead, at any length of signal",
-                           bind_plan<0, Path::streamed>}});
+  subject.add_off_ladder({{"always-fft", "the fused FFT, however few the taps", bind_plan<0>}});
   for (const size_t taps : {8, 16, 32, 40, 48, 64, 128}) {
     subject.add_shape("crossover", taps, {.taps = taps},
                       {"register-tiled", "optimized", "always-fft"});
@@ -82,9 +77,7 @@ Ladder<Problem, Arguments> definition() {
         fits_constant_memory},
        {"register-tiled", "nine outputs a thread from a sliding window", launch_tiled,
         fits_constant_memory},
-       {{"fused", Role::step, "overlap-save fused into one kernel", "", "the taps' spectrum"},
-        bind_plan<0, Path::fused>},
-       {{"optimized", Role::optimized, "the fused FFT in blocks that stay and fetch ahead", "",
+       {{"optimized", Role::optimized, "overlap-save fused into one kernel", "",
          "the taps' spectrum"},
         bind_plan<most_direct_taps>},
        {{.name = "cufft",

@@ -60,9 +60,6 @@ inline bool fits_constant_memory(const Problem& problem) {
   return problem.taps <= most_constant_taps;
 }
 
-// What a block may have on the current device, if it asks.
-size_t most_shared_bytes();
-
 inline constexpr size_t most_cufftdx_points = 8192;
 
 inline bool fits_cufftdx(const Problem& problem) {

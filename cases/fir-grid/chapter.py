@@ -1,4 +1,4 @@
-"""This chapter's own figure and tables: the time for each grid, and where each kernel wins."""
+"""This chapter's own figure and table: the time for each grid, and where the FFT starts to win."""
 
 import re
 from typing import Any
@@ -50,17 +50,5 @@ def crossover(case: str, gpu: str) -> str:
     return table([marked(f"taps, on the {gpu}", gpu, case), *sizes], rows)
 
 
-def lengths(case: str, gpu: str) -> str:
-    sizes = {f"2^{power}": f"taps-513-{2**power}" for power in (10, 16, 19, 22, 26)}
-    rows = [
-        [
-            f"`{rung}`, µs",
-            *(digits(facts.time_us(f"{case}/{size}/{rung}", gpu)) for size in sizes.values()),
-        ]
-        for rung in ("fused", "always-streamed", "optimized", "cufftdx")
-    ]
-    return table([marked(f"samples, with 513 taps on the {gpu}", gpu, case), *sizes], rows)
-
-
 FIGURES = {"grids": (grid_data, draw_grids)}
-TABLES = {"crossover": crossover, "lengths": lengths}
+TABLES = {"crossover": crossover}

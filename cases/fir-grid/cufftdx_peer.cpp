@@ -8,6 +8,16 @@
 namespace casebook::fir_grid {
 namespace {
 
+// What a block may have on the current device, if it asks.
+size_t most_shared_bytes() {
+  int device = 0;
+  int bytes = 0;
+  check(cudaGetDevice(&device), "find the current device");
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+        "ask how much shared memory a block may have");
+  return bytes;
+}
+
 Launch bind_configuration(const CufftdxKernel& kernel, CufftdxTask task) {
   const auto* function = reinterpret_cast<const void*>(kernel.function);
   check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,

@@ -25,19 +25,18 @@ double worst_error_of_block(std::span<const float> taps) {
   std::vector<Complex> output(fft_points);
   const auto all_threads = [&](const auto& phase) {
     for (unsigned thread = 0; thread < fft_threads; ++thread) {
-      phase(CubeThread{cube.data(), thread}, ThreadTables{tables.get(), thread});
+      phase(CubeThread{cube.data(), tables.get(), thread});
     }
   };
-  all_threads([&](CubeThread self, ThreadTables) {
-    self.forward_a(points_of(self.thread).read(input.data()));
-  });
-  all_threads([](CubeThread self, ThreadTables own) { self.forward_b(own.forward_b()); });
+  const auto samples_of = [](const CubeThread& self) {
+    return Line{sample_of(self.thread, 0), sample_of(0, 1)};
+  };
+  all_threads([&](const CubeThread& self) { self.forward_a(samples_of(self).read(input.data())); });
+  all_threads([](const CubeThread& self) { self.forward_b(); });
+  all_threads([](const CubeThread& self) { self.filter_c(); });
+  all_threads([](const CubeThread& self) { self.inverse_b(); });
   all_threads(
-      [](CubeThread self, ThreadTables own) { self.filter_c(own.forward_c(), own.gains()); });
-  all_threads([](CubeThread self, ThreadTables own) { self.inverse_b(own.inverse_b()); });
-  all_threads([&](CubeThread self, ThreadTables own) {
-    points_of(self.thread).write(output.data(), self.inverse_a(own.inverse_a()));
-  });
+      [&](const CubeThread& self) { samples_of(self).write(output.data(), self.inverse_a()); });
 
   double worst = 0;
   for (size_t index = 0; index < problem.outputs; ++index) {
@@ -85,7 +84,7 @@ TEST_CASE("Half a warp never meets in a bank, along any axis of the cube") {
     for (unsigned first = 0; first < fft_threads; first += 16) {
       std::set<int> bank_pairs;
       for (unsigned thread = first; thread < first + 16; ++thread) {
-        bank_pairs.insert((CubeThread{nullptr, thread}.*along)().first % 16);
+        bank_pairs.insert((CubeThread{nullptr, nullptr, thread}.*along)().first % 16);
       }
       REQUIRE(bank_pairs.size() == 16);
     }

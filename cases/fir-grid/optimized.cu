@@ -1,150 +1,114 @@
-// The fused kernel's arithmetic in blocks that stay, one on each SM. A thread loads its roots and
-// gains once and keeps them in registers, and the copy engine fetches each tile while the one
-// before it is transformed.
-#include <algorithm>
-
+// Overlap-save in one kernel. A block transforms 4096 samples, multiplies by the taps' spectrum and
+// transforms back, all in registers and shared memory: the samples cross the memory bus once each
+// way, and the arithmetic no longer grows with the number of taps.
 #include "casebook/gpu/multiprocessors.hpp"
-#include "inbox.cuh"
-#include "tiles.cuh"
+#include "casebook/gpu/prefetch.cuh"
+#include "overlap_save.hpp"
+#include "signal.hpp"
 
 namespace casebook::fir_grid {
 namespace {
 
-// A team is the 256 threads of one transform. An SM has the registers for two, and one computes
-// while the other waits.
-constexpr int teams = 2;
-constexpr int hopper_ptx = 90;
+// With more, the registers that each thread gives up cost more than the extra warps hide.
+constexpr int resident_blocks = 3;
 
-struct Desk {
-  Inbox inbox;
-  Complex cube[cube_cells];
-};
-
-constexpr int shared_bytes = teams * sizeof(Desk);
-
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
-
-// As __syncthreads, for one team. Barrier 0 is the whole block's.
-__device__ __forceinline__ void sync_team(unsigned team) {
-  asm volatile("bar.sync %0, %1;" ::"r"(team + 1), "n"(fft_threads) : "memory");
+// Asked for later, the tables would queue behind every block's samples.
+__device__ __forceinline__ void prefetch_tables(const FusedTables* tables) {
+  const size_t byte = global_thread() * sector_bytes;
+  if (byte < sizeof(FusedTables)) {
+    prefetch_to_l2(reinterpret_cast<const u8*>(tables) + byte);
+  }
 }
 
-// The blocks take turns, so the last ones get the fewest. The signal's two ends are slow to load,
-// and go to those.
-__device__ __forceinline__ unsigned tile_at(unsigned turn, unsigned turns) {
-  const unsigned last_block = gridDim.x - 1;
-  return turn >= last_block ? turn - last_block : turn + turns - last_block;
+// Has Hopper's copy engine bring a later block's samples into L2. It is only a hint, and older GPUs
+// go without.
+__device__ __forceinline__ void prefetch_samples([[maybe_unused]] const Signal& signal,
+                                                 [[maybe_unused]] size_t first,
+                                                 [[maybe_unused]] unsigned count) {
+#if __CUDA_ARCH__ >= 900
+  // The engine takes whole pieces of two samples.
+  if (const Complex* start = signal.run_of(first, count); start != nullptr && threadIdx.x == 0) {
+    const Complex* aligned = is_aligned(start, sizeof(Pair)) ? start : start + 1;
+    const u32 bytes = (count - 1) / 2 * sizeof(Pair);
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(aligned), "r"(bytes));
+  }
+#endif
 }
 
-// Null when the copy engine cannot fetch the tile, which is so at the signal's ends.
-__device__ __forceinline__ const Complex* source_at(const Tiles& tiles, unsigned turn,
-                                                    unsigned turns) {
-  const size_t first = tiles.first_input(tile_at(turn, turns));
-  const bool inside = turn < turns && first > tiles.signal.history_count &&
-                      first + fft_points < tiles.signal.history_count + tiles.signal.fresh_count;
-  return inside ? tiles.signal.fresh + (first - tiles.signal.history_count) : nullptr;
+__device__ __forceinline__ Points load_points(const Signal& signal, size_t first) {
+  Points points{};
+  if (const Complex* source = signal.run_of(first, fft_points)) {
+#pragma unroll
+    for (int point = 0; point < radix; ++point) {
+      // Past L1, which is better spent on the tables.
+      const float2 sample =
+          __ldcg(reinterpret_cast<const float2*>(source + sample_of(threadIdx.x, point)));
+      points[point] = {sample.x, sample.y};
+    }
+  } else {
+#pragma unroll
+    for (int point = 0; point < radix; ++point) {
+      points[point] = signal.at(first + sample_of(threadIdx.x, point));
+    }
+  }
+  return points;
+}
+
+// The first `overlap` results have wrapped around the block's end, and are dropped.
+template <bool Add>
+__device__ __forceinline__ void store_points(const Points& points, Complex* output, int overlap,
+                                             unsigned count) {
+#pragma unroll
+  for (int point = 0; point < radix; ++point) {
+    const int index = sample_of(threadIdx.x, point) - overlap;
+    if (static_cast<unsigned>(index) < count) {
+      const Complex value = points[point];
+      output[index] =
+          Add ? Complex{output[index].re + value.re, output[index].im + value.im} : value;
+    }
+  }
 }
 
 // [kernel]
 template <bool Add>
-__device__ __forceinline__ void filter_tiles(const Tiles& tiles, unsigned turns, Desk* desks) {
-  // The shuffle tells the compiler that a warp's lanes agree.
-  const unsigned team = __shfl_sync(whole_warp, threadIdx.x / fft_threads, 0);
-  const unsigned thread = threadIdx.x % fft_threads;
-  Inbox& inbox = desks[team].inbox;
-  const CubeThread self{desks[team].cube, thread};
+__global__ __launch_bounds__(fft_threads,
+                             resident_blocks) void filter_fused(Signal signal, FusedPart part,
+                                                                Complex* output,
+                                                                unsigned blocks_ahead) {
+  __shared__ Complex cube[cube_cells];
+  const CubeThread self{cube, part.tables, threadIdx.x};
+  const int overlap = part.tap_count - 1;
+  const size_t hop = fft_points - overlap;
+  const size_t corner = blockIdx.x * hop;
+  // The last taps meet the oldest samples.
+  const size_t first_input = corner + signal.history_count - part.first_tap - overlap;
+  const auto count = static_cast<unsigned>(min(hop, signal.fresh_count - corner));
+  prefetch_tables(part.tables);
 
-  // Ask for the first team's samples, and load the tables while they come.
-  if (threadIdx.x == 0) {
-    for (int each = 0; each < teams; ++each) {
-      desks[each].inbox.open();
-    }
-    inbox.request(source_at(tiles, blockIdx.x, turns));
-  }
-  const ThreadTables tables{tiles.part.tables, thread};
-  const Powers forward_b = tables.forward_b();
-  const Powers forward_c = tables.forward_c();
-  const Gains gains = tables.gains();
-  const Powers inverse_b = tables.inverse_b();
-  const Powers inverse_a = tables.inverse_a();
+  const Points samples = load_points(signal, first_input);
+  prefetch_samples(signal, first_input + blocks_ahead * hop, hop);
+  self.forward_a(samples);
   __syncthreads();
-
-  // Asked for together, the teams' first tiles would share the memory and all come late.
-  if (threadIdx.x == 0) {
-    for (int each = 1; each < teams; ++each) {
-      desks[each - 1].inbox.await(0);
-      desks[each].inbox.request(source_at(tiles, blockIdx.x + each * gridDim.x, turns));
-    }
-  }
-
-  unsigned turn = blockIdx.x + team * gridDim.x;
-  const Complex* source = source_at(tiles, turn, turns);
-  for (unsigned delivery = 0; turn < turns; ++delivery) {
-    const unsigned tile = tile_at(turn, turns);
-    inbox.await(delivery);
-    self.forward_a(source != nullptr ? points_of(thread).read(inbox.copy_of(source))
-                                     : tiles.load_edge(tile, thread));
-    sync_team(team);
-
-    // The whole team has read the inbox, so the next tile may land in it.
-    turn += teams * gridDim.x;
-    source = source_at(tiles, turn, turns);
-    if (thread == 0) {
-      inbox.request(source);
-    }
-
-    self.forward_b(forward_b);
-    __syncwarp();
-    self.filter_c(forward_c, gains);
-    __syncwarp();
-    self.inverse_b(inverse_b);
-    sync_team(team);
-    tiles.store<Add>(tile, thread, self.inverse_a(inverse_a));
-  }
+  self.forward_b();
+  __syncwarp();
+  self.filter_c();
+  __syncwarp();
+  self.inverse_b();
+  __syncthreads();
+  store_points<Add>(self.inverse_a(), output + corner, overlap, count);
 }
 // [/kernel]
 
-#endif
-
-template <bool Add>
-__global__ __launch_bounds__(teams* fft_threads,
-                             1) void filter_streamed([[maybe_unused]] Tiles tiles,
-                                                     [[maybe_unused]] unsigned turns) {
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
-  extern __shared__ Desk desks[];
-  filter_tiles<Add>(tiles, turns, desks);
-#else
-  __trap();
-#endif
-}
-
 }  // namespace
 
-size_t most_shared_bytes() {
-  int device = 0;
-  int bytes = 0;
-  check(cudaGetDevice(&device), "find the current device");
-  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-        "ask how much shared memory a block may have");
-  return bytes;
-}
-
-// The GPU alone does not decide this: a Hopper may be running code that was built for an older one.
-bool can_stream() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, filter_streamed<false>), "inspect filter_streamed");
-  return loaded.ptxVersion >= hopper_ptx && most_shared_bytes() >= shared_bytes;
-}
-
-void launch_streamed(const Signal& signal, const FusedPart& part, Complex* output,
-                     cudaStream_t stream) {
-  const auto kernel = part.first_tap == 0 ? filter_streamed<false> : filter_streamed<true>;
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
-        "give filter_streamed its shared memory");
-  const Tiles tiles{signal, part, output};
-  const unsigned blocks = std::min<unsigned>(tiles.count(), usable_multiprocessors(stream));
-  kernel<<<blocks, teams * fft_threads, shared_bytes, stream>>>(tiles, tiles.count());
-  check_launch("filter_streamed");
+void launch_fused(const Signal& signal, const FusedPart& part, Complex* output,
+                  cudaStream_t stream) {
+  const auto kernel = part.first_tap == 0 ? filter_fused<false> : filter_fused<true>;
+  const unsigned blocks = blocks_for(signal.fresh_count, fft_points - (part.tap_count - 1));
+  // Half a wave. From further ahead, samples may leave L2 before their block starts.
+  const unsigned blocks_ahead = resident_blocks * usable_multiprocessors(stream) / 2;
+  kernel<<<blocks, fft_threads, 0, stream>>>(signal, part, output, blocks_ahead);
+  check_launch("filter_fused");
 }
 
 }  // namespace casebook::fir_grid

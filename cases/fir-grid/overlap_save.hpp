@@ -27,8 +27,8 @@ struct RootTable {
   std::array<Pair, Count> low;
   std::array<Pair, Count> high;
 
-  [[nodiscard]] CASEBOOK_INLINE Powers at(unsigned index) const {
-    return {low[index], high[index]};
+  [[nodiscard]] CASEBOOK_INLINE Roots at(unsigned index) const {
+    return roots_of(low[index], high[index]);
   }
 };
 
@@ -40,34 +40,12 @@ struct FusedTables {
   std::array<std::array<Pair, fft_threads>, radix / 2> spectrum;
 };
 
-using Gains = std::array<Pair, radix / 2>;
-
-// What one thread takes from the tables, for each phase.
-struct ThreadTables {
-  const FusedTables* all;
-  unsigned thread;
-
-  [[nodiscard]] CASEBOOK_INLINE Powers forward_b() const { return all->roots_b.at(thread / radix); }
-  [[nodiscard]] CASEBOOK_INLINE Powers forward_c() const { return all->forward_roots_c.at(thread); }
-  [[nodiscard]] CASEBOOK_INLINE Powers inverse_b() const { return all->roots_b.at(thread % radix); }
-  [[nodiscard]] CASEBOOK_INLINE Powers inverse_a() const { return all->inverse_roots_a.at(thread); }
-
-  [[nodiscard]] CASEBOOK_INLINE Gains gains() const {
-    Gains own{};
-    CASEBOOK_UNROLL
-    for (size_t pair = 0; pair < radix / 2; ++pair) {
-      own[pair] = all->spectrum[pair][thread];
-    }
-    return own;
-  }
-};
-
 std::unique_ptr<FusedTables> fused_tables(std::span<const float> taps);
 
 // The taps' transform at `points` frequencies, divided by `points`. That must be a power of two.
 std::vector<Complex> scaled_spectrum(std::span<const float> taps, size_t points);
 
-// The sample of its tile that a thread loads and stores as its point a.
+// The sample of its block that a thread loads and stores as its point a.
 CASEBOOK_INLINE constexpr int sample_of(unsigned thread, int point) {
   return point * fft_threads + static_cast<int>(thread);
 }
@@ -94,14 +72,10 @@ struct Line {
   }
 };
 
-// Where a thread's points lie among a tile's samples.
-CASEBOOK_INLINE Line points_of(unsigned thread) {
-  return {sample_of(thread, 0), sample_of(0, 1)};
-}
-
 // Lines along b and c stay within one plane, which belongs to half a warp.
 struct CubeThread {
   Complex* cube;
+  const FusedTables* tables;
   unsigned thread;
 
   [[nodiscard]] CASEBOOK_INLINE int high() const { return static_cast<int>(thread / radix); }
@@ -120,27 +94,31 @@ struct CubeThread {
     along_a().write(cube, fft16<Direction::forward>(samples));
   }
 
-  CASEBOOK_INLINE void forward_b(Powers powers) const {
-    along_b().write(cube, fft16<Direction::forward>(along_b().read(cube), powers));
+  CASEBOOK_INLINE void forward_b() const {
+    const Roots roots = tables->roots_b.at(high());
+    along_b().write(cube, fft16<Direction::forward>(along_b().read(cube), roots));
   }
 
-  CASEBOOK_INLINE void filter_c(Powers powers, const Gains& gains) const {
-    Points points = fft16<Direction::forward>(along_c().read(cube), powers);
+  CASEBOOK_INLINE void filter_c() const {
+    const Roots roots = tables->forward_roots_c.at(thread);
+    Points points = fft16<Direction::forward>(along_c().read(cube), roots);
     CASEBOOK_UNROLL
     for (size_t pair = 0; pair < radix / 2; ++pair) {
-      points[2 * pair] = points[2 * pair] * gains[pair].first;
-      points[2 * pair + 1] = points[2 * pair + 1] * gains[pair].second;
+      const Pair gains = tables->spectrum[pair][thread];
+      points[2 * pair] = points[2 * pair] * gains.first;
+      points[2 * pair + 1] = points[2 * pair + 1] * gains.second;
     }
     along_c().write(cube, fft16<Direction::inverse>(points));
   }
 
-  CASEBOOK_INLINE void inverse_b(Powers powers) const {
-    along_b().write(cube, fft16<Direction::inverse>(along_b().read(cube), powers));
+  CASEBOOK_INLINE void inverse_b() const {
+    const Roots roots = tables->roots_b.at(low());
+    along_b().write(cube, fft16<Direction::inverse>(along_b().read(cube), roots));
   }
 
-  // It reads the cells that this thread's forward_a writes, so a next tile needs no barrier first.
-  [[nodiscard]] CASEBOOK_INLINE Points inverse_a(Powers powers) const {
-    return fft16<Direction::inverse>(along_a().read(cube), powers);
+  [[nodiscard]] CASEBOOK_INLINE Points inverse_a() const {
+    const Roots roots = tables->inverse_roots_a.at(thread);
+    return fft16<Direction::inverse>(along_a().read(cube), roots);
   }
 };
 

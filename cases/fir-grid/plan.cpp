@@ -2,28 +2,10 @@
 
 #include <algorithm>
 
-#include "casebook/gpu/multiprocessors.hpp"
-
 namespace casebook::fir_grid {
-namespace {
 
-// Tiles for each SM. With fewer, the fused kernel starts them all at once. With more, a quick start
-// counts for little, and the fused kernel was the faster on a long signal.
-constexpr size_t fewest_streamed_tiles = 4;
-constexpr size_t most_streamed_tiles = 16;
-
-bool pays_to_stream(const Signal& signal, const FusedPart& part, cudaStream_t stream) {
-  const size_t tiles = ceil_div(signal.fresh_count, fft_points - (part.tap_count - 1));
-  const size_t each = ceil_div(tiles, usable_multiprocessors(stream));
-  return each >= fewest_streamed_tiles && each <= most_streamed_tiles;
-}
-
-}  // namespace
-
-FilterPlan::FilterPlan(std::span<const float> taps, size_t most_direct, Path path)
-    : taps_(taps),
-      tables_(taps.size() > most_direct ? ceil_div(taps.size(), most_fused_taps) : 0),
-      path_(can_stream() ? path : Path::fused) {
+FilterPlan::FilterPlan(std::span<const float> taps, size_t most_direct)
+    : taps_(taps), tables_(taps.size() > most_direct ? ceil_div(taps.size(), most_fused_taps) : 0) {
   for (size_t part = 0; part < tables_.size(); ++part) {
     // Equal parts waste the least on overlap.
     const size_t length = ceil_div(taps.size(), tables_.size());
@@ -42,9 +24,7 @@ void FilterPlan::run(const Signal& signal, Complex* output, cudaStream_t stream)
     launch_register_tiled(signal, taps_.data(), output, stream);
   }
   for (const FusedPart& part : parts_) {
-    const bool streams =
-        path_ == Path::fastest ? pays_to_stream(signal, part, stream) : path_ == Path::streamed;
-    (streams ? launch_streamed : launch_fused)(signal, part, output, stream);
+    launch_fused(signal, part, output, stream);
   }
 }
 

@@ -9,14 +9,10 @@ namespace casebook::fir_grid {
 // Where the two forms take the same time. The chapter has the measurement.
 inline constexpr size_t most_direct_taps = 40;
 
-// Which FFT kernel runs. Where the streamed one cannot, all three mean the fused one.
-enum class Path : u8 { fastest, fused, streamed };
-
 // A filter's taps on the device, for the direct form or for the FFT.
 class FilterPlan {
  public:
-  explicit FilterPlan(std::span<const float> taps, size_t most_direct = most_direct_taps,
-                      Path path = Path::fastest);
+  explicit FilterPlan(std::span<const float> taps, size_t most_direct = most_direct_taps);
 
   void run(const Signal& signal, Complex* output, cudaStream_t stream) const;
 
@@ -25,7 +21,6 @@ class FilterPlan {
   DeviceBuffer<FusedTables> tables_;
   // Empty in the direct form.
   std::vector<FusedPart> parts_;
-  Path path_;
 };
 
 }  // namespace casebook::fir_grid

@@ -33,13 +33,7 @@ inline constexpr float sin_16th = 0.38268343236508977F;
 inline constexpr float cos_8th = 0.70710678118654752F;
 
 // `low` holds w and w^2, and `high` w^4 and w^8.
-struct Powers {
-  Pair low;
-  Pair high;
-};
-
-CASEBOOK_INLINE Roots roots_of(Powers powers) {
-  const auto [low, high] = powers;
+CASEBOOK_INLINE Roots roots_of(Pair low, Pair high) {
   const Complex eighth{cos_8th, -cos_8th};
   return {high.second,        high.first,
           low.second,         low.second * eighth,
@@ -99,12 +93,12 @@ CASEBOOK_INLINE std::array<Complex, Size> transform(const Points& points, const 
 template <Direction Way>
 CASEBOOK_INLINE Points fft16(const Points& points) {
   constexpr Pair ones{{1, 0}, {1, 0}};
-  return transform<Way, false>(points, roots_of({ones, ones}));
+  return transform<Way, false>(points, roots_of(ones, ones));
 }
 
 template <Direction Way>
-CASEBOOK_INLINE Points fft16(const Points& points, Powers powers) {
-  return transform<Way, true>(points, roots_of(powers));
+CASEBOOK_INLINE Points fft16(const Points& points, const Roots& roots) {
+  return transform<Way, true>(points, roots);
 }
 
 }  // namespace casebook::fir_grid

@@ -50,11 +50,6 @@ struct FusedPart {
 void launch_fused(const Signal& signal, const FusedPart& part, Complex* output,
                   cudaStream_t stream);
 
-// The same with each tile fetched ahead. It runs only where `can_stream` says so.
-void launch_streamed(const Signal& signal, const FusedPart& part, Complex* output,
-                     cudaStream_t stream);
-bool can_stream();
-
 // Moves the signal's last samples into `history`, which is the signal's own.
 void launch_keep_history(const Signal& signal, Complex* history, cudaStream_t stream);
 

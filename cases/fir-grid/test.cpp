@@ -24,8 +24,8 @@ TEST_CASE("Every rung gives Thrust's outputs on awkward shapes", "[correctness][
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 
-TEST_CASE("Every rung gives Thrust's outputs when a block takes many tiles", "[correctness]") {
-  // With an even number of taps, every other tile starts in the middle of a 16-byte piece.
+TEST_CASE("Every rung gives Thrust's outputs when blocks fetch for later ones", "[correctness]") {
+  // With an even number of taps, every other block starts in the middle of a 16-byte piece.
   Problem problem = GENERATE(values<Problem>({
       {.outputs = 3'000'001, .taps = 100, .output_misalignment = 8},
       {.outputs = size_t{3584} * 700, .taps = 513},
@@ -50,10 +50,8 @@ TEST_CASE("A fused FFT is faster than the posted kernel on any grid", "[speed]")
              AtLeast(1.1).on(hopper).because("its warps spend less time waiting for loads"));
   CHECK_THAT(times.speedup("register-tiled", "best-grid"),
              AtLeast(2.4).on(hopper).because("one load feeds 18 multiply-adds"));
-  CHECK_THAT(times.speedup("fused", "register-tiled"),
+  CHECK_THAT(times.speedup("optimized", "register-tiled"),
              AtLeast(4.3).on(hopper).because("the FFT does a small part of the arithmetic"));
-  CHECK_THAT(times.speedup("optimized", "fused"),
-             AtLeast(1.03).on(hopper).because("it loads one tile while it transforms another"));
   CHECK_THAT(times.speedup("optimized", "cufftdx"), AtLeast(1.2).on(hopper));
   CHECK_THAT(times.speedup("optimized", "cufft"),
              AtLeast(2).on(hopper).because("the samples cross the bus once, not four times"));
@@ -62,7 +60,7 @@ TEST_CASE("A fused FFT is faster than the posted kernel on any grid", "[speed]")
   CHECK_THAT(times.speedup("floor", every_other), AtLeast(0.95).on(hopper));
 }
 
-TEST_CASE("On a long signal the filter is not far from a copy", "[speed]") {
+TEST_CASE("On a long signal the filter is not far from a copy", "[shapes]") {
   const Times times = measure(definition().at_size("taps-513-67108864"));
   CHECK_THAT(times.speedup("optimized", "cufftdx"), AtLeast(1.25).on(hopper));
   CHECK_THAT(times.speedup("optimized", "floor"),
@@ -75,7 +73,6 @@ TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]"
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
   CHECK_THAT(times.speedup("optimized", "cufft"), AtLeast(1));
   CHECK_THAT(times.speedup("optimized", "cufftdx"), AtLeast(0.91).or_within_us(2));
-  CHECK_THAT(times.speedup("optimized", "fused"), AtLeast(0.97).or_within_us(1));
   CHECK_THAT(times.speedup("optimized", "register-tiled"), AtLeast(0.91).or_within_us(2));
   CHECK_THAT(times.speedup("optimized", "always-fft"), AtLeast(0.91).or_within_us(2));
 }

@@ -1,2 +1,2 @@
 kernels = files('original.cu', 'fused.cu')
-library_sources = files('optimized.cu', 'short_rows.cu', 'long_rows.cu', 'entry.cpp')
+library_sources = files('optimized.cu', 'long_rows.cu', 'entry.cpp')

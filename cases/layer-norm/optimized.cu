@@ -97,27 +97,29 @@ bool suits_quads(const Layer& layer) {
 // [launch]
 // Each list starts with the smallest, and the first that can hold a row takes it.
 bool hold_in_quads(const Layer& layer, cudaStream_t stream) {
-  return hold_in<4, 4, 2>(layer, stream) || hold_in<4, 8, 2>(layer, stream) ||
-         hold_in<4, 16, 2>(layer, stream) || hold_in<4, 32, 2>(layer, stream) ||
-         hold_in<4, 32, 4>(layer, stream) || hold_in<4, 32, 6>(layer, stream) ||
-         hold_in<4, 128, 2>(layer, stream) || hold_in<4, 128, 4>(layer, stream) ||
-         hold_in<4, 128, 8>(layer, stream) || hold_in<4, 512, 4>(layer, stream) ||
-         hold_in<4, 512, 8>(layer, stream);
+  return hold_in<4, 1, 2>(layer, stream) || hold_in<4, 4, 2>(layer, stream) ||
+         hold_in<4, 8, 2>(layer, stream) || hold_in<4, 16, 2>(layer, stream) ||
+         hold_in<4, 32, 2>(layer, stream) || hold_in<4, 32, 4>(layer, stream) ||
+         hold_in<4, 32, 6>(layer, stream) || hold_in<4, 128, 2>(layer, stream) ||
+         hold_in<4, 128, 4>(layer, stream) || hold_in<4, 128, 8>(layer, stream) ||
+         hold_in<4, 512, 4>(layer, stream) || hold_in<4, 512, 8>(layer, stream);
 }
 
 bool hold_in_floats(const Layer& layer, cudaStream_t stream) {
-  return hold_in<1, 8, 8>(layer, stream) || hold_in<1, 16, 8>(layer, stream) ||
-         hold_in<1, 32, 8>(layer, stream) || hold_in<1, 32, 16>(layer, stream) ||
-         hold_in<1, 128, 8>(layer, stream) || hold_in<1, 128, 16>(layer, stream) ||
-         hold_in<1, 256, 16>(layer, stream) || hold_in<1, 512, 16>(layer, stream);
+  return hold_in<1, 1, 4>(layer, stream) || hold_in<1, 2, 4>(layer, stream) ||
+         hold_in<1, 4, 4>(layer, stream) || hold_in<1, 4, 6>(layer, stream) ||
+         hold_in<1, 8, 6>(layer, stream) || hold_in<1, 16, 6>(layer, stream) ||
+         hold_in<1, 16, 8>(layer, stream) || hold_in<1, 32, 6>(layer, stream) ||
+         hold_in<1, 32, 8>(layer, stream) || hold_in<1, 32, 12>(layer, stream) ||
+         hold_in<1, 64, 8>(layer, stream) || hold_in<1, 128, 8>(layer, stream) ||
+         hold_in<1, 128, 16>(layer, stream) || hold_in<1, 256, 12>(layer, stream) ||
+         hold_in<1, 256, 16>(layer, stream) || hold_in<1, 512, 12>(layer, stream) ||
+         hold_in<1, 512, 16>(layer, stream);
 }
 
 void launch_by_length(const Layer& layer, Spread* partials, cudaStream_t stream) {
-  const bool in_quads = suits_quads(layer);
-  const auto hold = in_quads ? hold_in_quads : hold_in_floats;
-  if (layer.input.columns() <= (in_quads ? 8 : 26)) {
-    launch_short_rows(layer, stream);
-  } else if (!hold(layer, stream)) {
+  const auto hold = suits_quads(layer) ? hold_in_quads : hold_in_floats;
+  if (!hold(layer, stream)) {
     launch_long_rows(layer, partials, stream);
   }
 }

@@ -23,12 +23,10 @@ struct Spread {
   float squares;
 };
 
-// Chooses between its own kernel and those below. `partials` has room for those that row_pieces
+// Chooses between its own kernel and the one below. `partials` has room for those that row_pieces
 // gives the matrix.
 void launch_optimized(const Layer& layer, Spread* partials, cudaStream_t stream);
 
-// In short_rows.cu, for rows of fewer floats than a warp has lanes.
-void launch_short_rows(const Layer& layer, cudaStream_t stream);
 // In long_rows.cu.
 void launch_long_rows(const Layer& layer, Spread* partials, cudaStream_t stream);
 

@@ -11,6 +11,8 @@ namespace casebook::long_argmax {
 namespace {
 
 constexpr unsigned block_threads = 256;
+// Each block waits for its two atomics. With more blocks, that costs more than a second kernel.
+constexpr size_t most_meeting_blocks = 1024;
 
 // [kernel]
 // All zeros between launches.
@@ -45,10 +47,11 @@ __global__ void argmax_in_one_pass(Arguments arguments, u32 pieces, Meeting* mee
 
 // [launch]
 Launch bind_optimized(const Arguments& arguments, Bench& bench) {
-  if (row_pieces(arguments.rows, arguments.columns).count == 1) {
+  const u32 pieces = blocks_for(arguments.columns, block_threads * loads_in_flight);
+  const bool needs_no_meeting = row_pieces(arguments.rows, arguments.columns).count == 1;
+  if (needs_no_meeting || arguments.rows * pieces > most_meeting_blocks) {
     return bind_early_start(arguments, bench);
   }
-  const u32 pieces = blocks_for(arguments.columns, block_threads * loads_in_flight);
   const auto blocks = static_cast<u32>(arguments.rows * pieces);
   auto& meetings = bench.own<DeviceBuffer<Meeting>>(arguments.rows);
   meetings.zero();

@@ -11,8 +11,11 @@ namespace {
 // With few pairs, smaller tiles use more of the SMs.
 using SmallTile = DirectTile<2>;
 
-constexpr size_t most_direct_pairs = size_t{1} << 19;
+// The three launches on tensor cores cost about as much as summing so many terms directly. That
+// holds between these numbers of pairs: fewer leave SMs idle, and more take long to store.
 constexpr size_t most_direct_terms = size_t{1} << 26;
+constexpr size_t few_pairs = size_t{1} << 18;
+constexpr size_t many_pairs = size_t{1} << 20;
 
 // With few blocks nothing hides a slab's wait for DRAM, so many slabs are loaded at once. The
 // launch bounds let the compiler spend registers on that.
@@ -51,7 +54,7 @@ bool uses_tensor_cores(size_t a_rows, size_t b_rows, size_t depth) {
   if (depth <= most_short_depth || std::min(a_rows, b_rows) <= SmallTile::rows) {
     return false;
   }
-  return a_rows * b_rows > std::min(most_direct_pairs, most_direct_terms / depth);
+  return a_rows * b_rows > std::clamp(most_direct_terms / depth, few_pairs, many_pairs);
 }
 
 // [launches]

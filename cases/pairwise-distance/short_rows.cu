@@ -1,8 +1,9 @@
-// Rows of a few floats, such as points in space. Storing their distances takes longer than summing
-// them, so a thread keeps a row of B in registers, and a warp stores neighbouring cells.
+// Rows of a few floats, such as points in space. A thread keeps two rows of B in registers, so that
+// each load from A's tile serves two pairs, and a warp stores neighbouring cells.
 #include <algorithm>
 #include <array>
 
+#include "casebook/gpu/intrinsics.hpp"
 #include "tuned.hpp"
 
 namespace casebook::pairwise_distance {
@@ -11,6 +12,7 @@ namespace {
 constexpr unsigned block_threads = 256;
 constexpr unsigned a_tile_rows = 64;
 constexpr unsigned b_tile_rows = 128;
+constexpr unsigned held_rows = 2;
 
 // It lives in shared memory, padded with zeros to `Depth`.
 template <unsigned Rows, unsigned Depth>
@@ -46,19 +48,27 @@ __global__ void distance_of_short_rows(Matrices matrices, unsigned across, unsig
   if (column >= columns) {
     return;
   }
-  float to[Depth];
-  for (unsigned k = 0; k < Depth; ++k) {
-    to[k] = b.values[column][k];
+  float to[held_rows][Depth];
+  for (unsigned held = 0; held < held_rows; ++held) {
+    for (unsigned k = 0; k < Depth; ++k) {
+      to[held][k] = b.values[column + (held << width_bits)][k];
+    }
   }
   const unsigned rows_at_once = block_threads >> width_bits;
   unsigned row = threadIdx.x >> width_bits;
   float* cell = matrices.cell(top + row, left + column);
   for (; row < rows; row += rows_at_once, cell += rows_at_once * matrices.distances_pitch) {
-    float sum = 0;
+    float sums[held_rows]{};
     for (unsigned k = 0; k < Depth; ++k) {
-      sum += (a.values[row][k] - to[k]) * (a.values[row][k] - to[k]);
+      for (unsigned held = 0; held < held_rows; ++held) {
+        sums[held] += (a.values[row][k] - to[held][k]) * (a.values[row][k] - to[held][k]);
+      }
     }
-    *cell = sqrtf(sum);
+    for (unsigned held = 0; held < held_rows; ++held) {
+      if (column + (held << width_bits) < columns) {
+        cell[held << width_bits] = approximate_sqrt(sums[held]);
+      }
+    }
   }
 }
 
@@ -70,7 +80,7 @@ void launch_short_rows(const Matrices& matrices, cudaStream_t stream) {
                            distance_of_short_rows<12>, distance_of_short_rows<most_short_depth>};
   const auto kernel = kernels.at((std::max(matrices.depth, 1U) - 1) / 4);
   unsigned width_bits = 0;
-  while ((1U << width_bits) < std::min(matrices.b_rows, b_tile_rows)) {
+  while ((held_rows << width_bits) < std::min(matrices.b_rows, b_tile_rows)) {
     ++width_bits;
   }
   const unsigned across = blocks_for(matrices.b_rows, b_tile_rows);

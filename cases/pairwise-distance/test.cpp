@@ -77,6 +77,8 @@ TEST_CASE("Reusing each value is faster than loading it for every pair", "[speed
              AtLeast(4.5).on(hopper).because("tensor cores do the products"));
   CHECK_THAT(times.speedup("optimized", "cublas"),
              AtLeast(4.5).on(hopper).because("it uses tensor cores, and writes once"));
+  CHECK_THAT(times.speedup("optimized", "floor"),
+             AtLeast(0.47).on(hopper).because("its stores overlap its products"));
   CHECK_THAT(times.speedup("cublas", "tiled"),
              AtLeast(1.05).on(hopper).because("a product takes one instruction, not two"));
   CHECK_THAT(times.speedup("floor", every_other), AtLeast(0.95).on(hopper));
@@ -182,7 +184,7 @@ TEST_CASE("pairwise_distances takes any pitch and alignment", "[correctness][san
       {.a_rows = 65, .b_rows = 33, .depth = 11},
       {.a_rows = 70, .b_rows = 150, .depth = 16},
       {.a_rows = 37, .b_rows = 75, .depth = 141},
-      {.a_rows = 600, .b_rows = 900, .depth = 20, .twin_gap = 1e-4},
+      {.a_rows = 900, .b_rows = 1200, .depth = 20, .twin_gap = 1e-4},
   }));
   CHECK_THAT(library_calls({problem, 4, 0}), AllRungsMatchReference());
   CHECK_THAT(library_calls({problem, 3, 1}), AllRungsMatchReference());
@@ -202,7 +204,7 @@ TEST_CASE("pairwise_distances takes any shape", "[correctness]") {
 TEST_CASE("pairwise_distances gives 0 for equal rows, confines a NaN, and repeats its bits",
           "[correctness]") {
   const auto twist = GENERATE(Trial::same_matrix, Trial::not_finite, Trial::repeated);
-  const auto problem = GENERATE(Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{780, 780, 70});
+  const auto problem = GENERATE(Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{990, 990, 70});
   // The shift also picks the row of B with an infinity, and the first is every row's centre.
   const size_t shift = GENERATE(0, 5);
   CHECK_THAT(library_calls({problem, 0, shift, twist}), AllRungsMatchReference());

@@ -15,7 +15,7 @@ constexpr size_t longest_side = size_t{65'535} * wide_side;
 // Up to this, small tiles are needed to give every SM work.
 constexpr size_t small_bytes = size_t{2} << 20;
 // Past about this, the output leaves L2 while the kernel runs.
-constexpr size_t large_bytes = size_t{24} << 20;
+constexpr size_t large_bytes = size_t{20} << 20;
 
 // [kernel]
 constexpr unsigned quad = 4;
@@ -96,7 +96,7 @@ void launch_optimized(Input input, Output output, cudaStream_t stream) {
     launch_quads<large_side>(input, output, stream);
   } else if (in_quads) {
     launch_quads<wide_side>(input, output, stream);
-  } else if ((bytes <= small_bytes && fills_tiles) || (is_one_tile_high && shorter >= 24)) {
+  } else if ((bytes <= small_bytes && fills_tiles) || (is_one_tile_high && shorter >= 20)) {
     launch_singles(input, output, stream);
   } else if (shorter <= thin_limit) {
     launch_thin(input, output, stream);

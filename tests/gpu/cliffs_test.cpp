@@ -8,6 +8,7 @@
 #include "cases/column-histogram/case.hpp"
 #include "cases/layer-norm/case.hpp"
 #include "cases/long-argmax/case.hpp"
+#include "cases/pairwise-distance/case.hpp"
 #include "cases/row-sums/case.hpp"
 #include "cases/tile-transpose/case.hpp"
 #include "common/harness/running_test.hpp"
@@ -66,15 +67,17 @@ TEST_CASE("argmax_rows has no cliff", "[.cliffs]") {
 }
 
 TEST_CASE("normalize_rows has no cliff", "[.cliffs]") {
-  check_neighbours(layer_norm::definition(),
-                   around<layer_norm::Problem>({8, 11, 24, 26, 31, 32, 64, 128, 256, 512, 768, 1024,
-                                                2048, 4096, 8192, 12'288, 16'384, 32'768}));
+  check_neighbours(
+      layer_norm::definition(),
+      around<layer_norm::Problem>({3,    4,    7,    8,    11,   16,   24,     31,     32,
+                                   48,   64,   96,   128,  192,  256,  384,    512,    768,
+                                   1024, 2048, 3072, 4096, 6144, 8192, 12'288, 16'384, 32'768}));
 }
 
 TEST_CASE("transpose has no cliff", "[.cliffs]") {
   check_neighbours(tile_transpose::definition(), {{{{1023, 1023}, {1024, 1024}}},
                                                   {{{723, 723}, {725, 725}}},
-                                                  {{{23, 700'001}, {24, 700'001}}},
+                                                  {{{19, 700'001}, {20, 700'001}}},
                                                   {{{32, 500'001}, {33, 500'001}}},
                                                   {{{500'001, 32}, {500'001, 33}}},
                                                   {{{65'537, 256}, {65'537, 257}}},
@@ -98,6 +101,20 @@ TEST_CASE("histogram_columns has no cliff", "[.cliffs]") {
                     {{{1280, 5000}, {1281, 5000}}},
                     {{{3072, 2000, 48}, {3073, 2000, 48}}},
                     {{{4096, 100}, {4097, 100}}}});
+}
+
+TEST_CASE("pairwise_distances has no cliff", "[.cliffs]") {
+  check_neighbours(pairwise_distance::definition(), {{{{2000, 2000, 4}, {2000, 2000, 5}}},
+                                                     {{{2000, 2000, 16}, {2000, 2000, 17}}},
+                                                     {{{7000, 4000, 16}, {7000, 4000, 17}}},
+                                                     {{{7000, 4000, 64}, {7000, 4000, 65}}},
+                                                     {{{7000, 4000, 128}, {7000, 4000, 129}}},
+                                                     {{{7000, 4000, 128}, {7000, 4001, 128}}},
+                                                     {{{1024, 1024, 17}, {1025, 1025, 17}}},
+                                                     {{{724, 724, 128}, {725, 725, 128}}},
+                                                     {{{512, 512, 1024}, {513, 513, 1024}}},
+                                                     {{{32, 100'000, 128}, {33, 100'000, 128}}},
+                                                     {{{100'000, 32, 128}, {100'000, 33, 128}}}});
 }
 
 }  // namespace casebook

@@ -273,7 +273,8 @@ TEST_CASE("argmax_rows is right at any pitch and alignment", "[sanitize]") {
 TEST_CASE("normalize_rows is right at any pitch and alignment", "[sanitize]") {
   in_each_placing({{3000, 1}, {1100, 2}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 768},
                    {3, 772}, {3, 2044}, {3, 4092}, {2, 4100}, {2, 16'384}, {3, 16'385},
-                   {2, 8193}, {1, 1'100'001}}, try_norms);
+                   {2, 8193}, {1, 1'100'001}, {300, 4}, {300, 8}, {70, 40}, {19, 120}, {9, 188},
+                   {5, 500}, {2, 3000}, {2, 8000}}, try_norms);
 }
 
 TEST_CASE("normalize_rows is right on many long rows") {
