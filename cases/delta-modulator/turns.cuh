@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cuda/barrier>
 
 #include "sign_modulator.hpp"
 
@@ -29,8 +30,13 @@ __device__ __forceinline__ float3 load_inputs(const float* block_input, unsigned
   return {knot(0), knot(1), knot(2)};
 }
 
+// A barrier that is passed once: the warp that ends a task arrives, and the one that has the
+// group's next task waits.
+using Handover = cuda::barrier<cuda::thread_scope_block>;
+
 // [turns]
-// Calls `run` for each of this warp's tasks. The block has no more warps than `groups`.
+// Calls `run` for each of this warp's tasks. The block has from half as many warps as `groups` to
+// as many.
 template <unsigned MostGroups, class Run>
 __device__ __forceinline__ void take_turns(const Arguments& arguments, unsigned groups, Run run) {
   const size_t block_start = size_t{blockIdx.x} * groups * warp_size;
@@ -39,9 +45,12 @@ __device__ __forceinline__ void take_turns(const Arguments& arguments, unsigned 
   unsigned group = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);
   float3 inputs = load_inputs(block_input, block_columns, group, 0);
 
-  __shared__ volatile int stretches_done[MostGroups];
-  if (threadIdx.x < groups) {
-    stretches_done[threadIdx.x] = 0;
+  __shared__ alignas(Handover) u8 memory[MostGroups * segments * sizeof(Handover)];
+  auto* handovers = reinterpret_cast<Handover*>(memory);
+  // A warp sets its barriers up one by one, so each takes a few.
+  if (const unsigned own = lane_in_warp() * (blockDim.x / warp_size) + group;
+      own < groups * segments) {
+    init(handovers + own, 1);
   }
   __syncthreads();
 
@@ -49,10 +58,10 @@ __device__ __forceinline__ void take_turns(const Arguments& arguments, unsigned 
     const Task task{group, index, block_start + group * warp_size,
                     Stretch(to_knot(inputs.x), to_knot(inputs.y), to_knot(inputs.z))};
     // Another warp may still be at this group's previous stretch.
-    while (stretches_done[group] < index) {
-      __nanosleep(20);
+    Handover* handover = handovers + group * segments + index;
+    if (index > 0) {
+      handover[-1].wait_parity(false);
     }
-    __threadfence_block();
     __syncwarp();
 
     // Find the next task, and ask for its knots. All groups take a stretch before any takes the
@@ -67,10 +76,9 @@ __device__ __forceinline__ void take_turns(const Arguments& arguments, unsigned 
     if (task.first_column < arguments.columns) {
       run(task);
     }
-    __threadfence_block();
     __syncwarp();
     if (lane_in_warp() == 0) {
-      stretches_done[task.group] = task.index + 1;
+      static_cast<void>(handover->arrive());
     }
   }
 }
