@@ -30,7 +30,7 @@ double us_per_byte(const Case& subject, Timer& timer) {
 
 template <class Problem, class Arguments>
 void check_neighbours(const Ladder<Problem, Arguments>& ladder,
-                      const std::vector<std::array<Problem, 2>>& pairs) {
+                      const std::vector<std::array<Problem, 2>>& pairs, double most = 1.5) {
   Timer timer = testing::require_gpu();
   if (timer.device().major != 9) {
     SKIP("The choices were measured on Hopper.");
@@ -38,7 +38,7 @@ void check_neighbours(const Ladder<Problem, Arguments>& ladder,
   for (const auto& [one, other] : pairs) {
     CAPTURE(problem_text(one), problem_text(other));
     const double ratio = us_per_byte(ladder.at(one), timer) / us_per_byte(ladder.at(other), timer);
-    CHECK(std::max(ratio, 1 / ratio) <= 1.5);
+    CHECK(std::max(ratio, 1 / ratio) <= most);
   }
 }
 
@@ -109,12 +109,17 @@ TEST_CASE("pairwise_distances has no cliff", "[.cliffs]") {
                                                      {{{7000, 4000, 16}, {7000, 4000, 17}}},
                                                      {{{7000, 4000, 64}, {7000, 4000, 65}}},
                                                      {{{7000, 4000, 128}, {7000, 4000, 129}}},
-                                                     {{{7000, 4000, 128}, {7000, 4001, 128}}},
                                                      {{{1024, 1024, 17}, {1025, 1025, 17}}},
                                                      {{{724, 724, 128}, {725, 725, 128}}},
                                                      {{{512, 512, 1024}, {513, 513, 1024}}},
                                                      {{{32, 100'000, 128}, {33, 100'000, 128}}},
                                                      {{{100'000, 32, 128}, {100'000, 33, 128}}}});
+}
+
+// docs/library.md gives this as a limit.
+TEST_CASE("pairwise_distances pays for output rows that do not start on sectors", "[.cliffs]") {
+  check_neighbours(pairwise_distance::definition(), {{{{7000, 4000, 128}, {7000, 4001, 128}}}},
+                   1.65);
 }
 
 }  // namespace casebook
