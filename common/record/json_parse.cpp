@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "common/record/json_field.hpp"
 #include "common/support/encoding.hpp"
 
@@ -49,12 +51,31 @@ class LimitCounter final : public nlohmann::json_sax<nlohmann::json> {
   size_t depth_ = 0;
 };
 
+// It looks no deeper than `most` levels.
+size_t nesting_of(const nlohmann::json& value, size_t most) {
+  if (!value.is_structured() || most == 0) {
+    return 0;
+  }
+  size_t deepest = 0;
+  for (const nlohmann::json& part : value) {
+    deepest = std::max(deepest, nesting_of(part, most - 1));
+  }
+  return deepest + 1;
+}
+
 }  // namespace
 
 nlohmann::json parse_json(std::string bytes) {
   const std::string text = to_utf8(std::move(bytes));
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
     throw InputError("it is empty");
+  }
+  // A text this short cannot pass a limit on counts, and is read a second time only for the error.
+  if (text.size() <= std::min(most_values, most_compound_values)) {
+    auto document = nlohmann::json::parse(text, nullptr, false);
+    if (!document.is_discarded() && nesting_of(document, most_nesting + 1) <= most_nesting) {
+      return document;
+    }
   }
   LimitCounter counter;
   nlohmann::json::sax_parse(text, &counter);
