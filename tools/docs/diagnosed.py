@@ -31,10 +31,6 @@ def findings(case: str, rung: str) -> Any:
     return kernels_in(profile_of(case, rung))[0]["findings"]
 
 
-def time_us(case: str, rung: str) -> float:
-    return float(sum(kernel["time_us"] for kernel in kernels_in(profile_of(case, rung))))
-
-
 def first_words(case: str, rung: str) -> str:
     for finding in findings(case, rung):
         gain = finding["gain"]
@@ -49,11 +45,10 @@ def diagnosed_cases() -> str:
         found = [finding["cause"] for finding in findings(case, "original")]
         right += found[:1] == [taught]
         place = str(found.index(taught) + 1) if taught in found else "not found"
-        gain = digits(time_us(case, "original") / time_us(case, "optimized"), "×")
         firsts = [first_words(case, rung) for rung in ("original", "optimized")]
-        rows.append([chapters.link(case), f"`{taught}`", *firsts, place, gain])
+        rows.append([chapters.link(case), f"`{taught}`", *firsts, place])
     titles = ["case", "its chapter's main cause", "first for `original`", "first for `optimized`"]
-    text = table([*titles, "the main cause's place", "gain of all the rungs"], rows, 4)
+    text = table([*titles, "the main cause's place"], rows, 4)
     return f"The chapter's main cause comes first for {right} of {len(rows)} originals.\n\n{text}"
 
 
