@@ -51,7 +51,7 @@ TEST_CASE("Storing by row is faster than a byte at a time down each column", "[s
   CHECK_THAT(times.speedup("optimized", "uint4"),
              AtLeast(2.1).on(hopper).because("it fills whole sectors, and uint4 fills halves"));
   CHECK_THAT(times.speedup("optimized", "floor"),
-             AtLeast(0.48).on(hopper).because("its instructions take longer than its bytes"));
+             AtLeast(0.48).on(hopper).because("its arithmetic takes about as long as its stores"));
   CHECK_THAT(times.speedup("floor", every_other), AtLeast(0.95).on(hopper));
 }
 // [/fast]

@@ -9,7 +9,7 @@
 
 namespace casebook::delta_modulator {
 
-// Three warps on each of an SM's four schedulers are enough to keep it busy.
+// Three warps for each of an SM's four schedulers.
 inline constexpr unsigned busy_warps = 12;
 
 struct Task {

@@ -66,9 +66,8 @@ TEST_CASE("The optimized kernel is faster at every shape of the grid", "[shapes]
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(2));
 }
 
-TEST_CASE("An odd address costs at most 1.5 times as much as an aligned one", "[shapes]") {
-  // The original is as slow at either address, so it serves as the common measure.
-  // The gain at an aligned one is about 45.
+TEST_CASE("An odd address keeps most of the gain over the original", "[shapes]") {
+  // The original is as slow at either address. The bar is two thirds of the gain at an aligned one.
   const Times times = measure(definition().at_size("misaligned-1000000"));
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(30).on(hopper));
 }
