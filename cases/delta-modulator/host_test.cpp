@@ -46,7 +46,7 @@ std::vector<u8> modulate(const float* input, auto modulator) {
   return bytes;
 }
 
-// One lane's stretch, as the optimized kernel computes it.
+// One lane's stretch, as the framed kernel computes it.
 void compute_stretch(auto& modulator, const Stretch& stretch, int head, Column& column,
                      const Tables& tables) {
   for (int word = 0; word < stretch_words; ++word) {
@@ -68,7 +68,7 @@ void store_frame(const Group& group, int frame, int held, const Tables& tables) 
   }
 }
 
-// The optimized kernel's steps for one group. Returns how many stretches took the sign modulator.
+// The framed kernel's steps for one group. Returns how many stretches took the sign modulator.
 int modulate_group(const Problem& problem, const float* input, u8* output) {
   Tables tables{};
   for (u32 entry = 0; entry < segment_samples; ++entry) {
