@@ -85,9 +85,9 @@ def result(path: str, gpu: str, kind: str = "times") -> Any:
     return results(gpu, kind)[path]
 
 
-def time_us(path: str, gpu: str) -> float:
+def time_us(path: str, gpu: str, kind: str = "times") -> float:
     """NaN for a result that is missing, skipped or wrong."""
-    rounds = results(gpu).get(path, {}).get("rounds_us")
+    rounds = results(gpu, kind).get(path, {}).get("rounds_us")
     return float(statistics.median(map(statistics.median, rounds))) if rounds else math.nan
 
 

@@ -22,16 +22,10 @@ def save(measured: dict[str, Any], folder: Path) -> Path:
     """Merges the runs into their GPU's file in `folder`, which starts as the published one."""
     gpu = records.gpu_of(next(iter(measured.values())))
     name = Path(FOLDER, records.file_name("times", gpu))
-    path = folder / name
-    old = path if path.exists() else records.RECORDS / name
-    runs = {**(records.read(old) if old.exists() else {}), **measured}
+    runs = {**(records.read_latest(name, folder) or {}), **measured}
     # A line a function, so that a diff shows which were recorded again.
     lines = ",\n".join(json.dumps({function: run})[1:-1] for function, run in runs.items())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
-    partial.replace(path)
-    return path
+    return records.write_whole(folder / name, f"{{\n{lines}\n}}\n")
 
 
 def published() -> dict[str, list[Any]]:

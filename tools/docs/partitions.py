@@ -1,6 +1,6 @@
 """What a chapter says of its claims on as few SMs as the poster's card had."""
 
-import statistics
+import math
 
 import facts
 import records
@@ -16,10 +16,10 @@ def kind_of(case: str) -> str:
 
 
 def time_us(path: str, gpu: str) -> float:
-    rounds = facts.result(path, gpu, kind_of(path.split("/")[0])).get("rounds_us")
-    if not rounds:
+    time = facts.time_us(path, gpu, kind_of(path.split("/")[0]))
+    if math.isnan(time):
         raise NotRecorded(f"the {gpu}'s partition has no time for {path}")
-    return float(statistics.median(map(statistics.median, rounds)))
+    return time
 
 
 def claims(case: str) -> str:

@@ -123,18 +123,27 @@ def merged(old: Any, new: Any) -> Any:
     return both
 
 
+def read_latest(name: Path, folder: Path) -> Any:
+    """The file of that name in `folder`, or else the published one, or else None."""
+    paths = (folder / name, RECORDS / name)
+    return next((read(path) for path in paths if path.exists()), None)
+
+
+def write_whole(path: Path, text: str) -> Path:
+    """An interrupted write leaves the old file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    partial.write_text(text, encoding="utf-8")
+    return partial.replace(path)
+
+
 def save(kind: str, new: Any, folder: Path) -> Path:
     """Merges it into its GPU's file in `folder`, which starts as the published one."""
     require_kind(kind, new, "the new record")
     name = file_name(kind, gpu_of(new))
-    path = folder / name
-    old = path if path.exists() else RECORDS / name
-    head = merged(read(old) if old.exists() else {"results": []}, new)
+    old = read_latest(name, folder)
+    head = merged({"results": []} if old is None else old, new)
     # A line a result, so that a diff shows which cases were recorded again.
     lines = ",\n".join(json.dumps(each, separators=(",", ":")) for each in head.pop("results"))
     head = {key: value for key, value in head.items() if value}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_text(f'{json.dumps(head)[:-1]}, "results": [\n{lines}\n]}}\n', encoding="utf-8")
-    partial.replace(path)
-    return path
+    return write_whole(folder / name, f'{json.dumps(head)[:-1]}, "results": [\n{lines}\n]}}\n')
