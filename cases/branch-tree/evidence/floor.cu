@@ -11,7 +11,10 @@ constexpr int piece_weights = 8;
 constexpr int run_pieces = run_weights / piece_weights;
 constexpr int block_pieces = block_threads * pieces_per_thread;
 
-__global__ void fill_pieces(const u32* codes, const float* scales, uint4* pieces, size_t count) {
+__global__ void fill_pieces(const u32* codes, const float* scales, __half* weights,
+                            size_t weight_count) {
+  auto* pieces = reinterpret_cast<uint4*>(weights);
+  const size_t count = weight_count / piece_weights;
   const size_t first = size_t{blockIdx.x} * block_pieces + threadIdx.x;
   u32 words[pieces_per_thread]{};
   float factors[pieces_per_thread]{};
@@ -29,16 +32,19 @@ __global__ void fill_pieces(const u32* codes, const float* scales, uint4* pieces
       pieces[piece] = {words[step], factor, words[step], factor};
     }
   }
+  // The last few weights fill no piece.
+  if (first < weight_count % piece_weights) {
+    weights[count * piece_weights + first] = __ushort_as_half(0);
+  }
 }
 
 }  // namespace
 
-// It leaves out the last few weights, which fill no piece.
 void launch_fill(const Arguments& arguments, cudaStream_t stream) {
   const unsigned blocks = blocks_for(arguments.count, block_pieces * piece_weights);
-  fill_pieces<<<blocks, block_threads, 0, stream>>>(
-      reinterpret_cast<const u32*>(arguments.codes), arguments.scales,
-      reinterpret_cast<uint4*>(arguments.weights), arguments.count / piece_weights);
+  fill_pieces<<<blocks, block_threads, 0, stream>>>(reinterpret_cast<const u32*>(arguments.codes),
+                                                    arguments.scales, arguments.weights,
+                                                    arguments.count);
   check_launch("fill_pieces");
 }
 
