@@ -1,5 +1,7 @@
 #include "case.hpp"
 
+#include <algorithm>
+
 #include "casebook/harness.hpp"
 
 namespace casebook::skewed_rows {
@@ -69,6 +71,8 @@ Ladder<Problem, Arguments> definition() {
                       {(1 << 24) / degree, 1 << 24, Degrees::even, Order::shuffled}, compared);
   }
   add_claims(subject);
+  // Its rounds agree, but its time moves by up to 8% with what else the process has run.
+  std::ranges::find(subject.variants, "cusparse", &Variant::name)->threshold_percent = 10;
   return subject;
 }
 
