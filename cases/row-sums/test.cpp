@@ -12,7 +12,7 @@ TEST_CASE("Every rung gives Thrust's sums on awkward shapes", "[correctness][san
   // Either side of each change in the number of lanes that share a row, a row so long that
   // a block loops over it, and one that several blocks share.
   const auto columns =
-      GENERATE(as<size_t>(), 1, 7, 20, 21, 64, 65, 256, 257, 512, 513, 9002, 12'289);
+      GENERATE(as<size_t>(), 1, 4, 5, 9, 10, 20, 21, 64, 65, 256, 257, 512, 513, 9002, 12'289);
   const auto rows = GENERATE(as<size_t>(), 1, 37);
   CHECK_THAT(definition().at({rows, columns}), AllRungsMatchReference());
 }

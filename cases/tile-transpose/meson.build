@@ -2,6 +2,7 @@ kernels = files('original.cu', 'padded.cu', 'wide_tile.cu', 'evidence/experiment
 library_sources = files(
   'optimized.cu',
   'library/singles.cu',
+  'library/narrow.cu',
   'library/thin.cu',
   'library/dispatch.cpp',
   'library/entry.cpp',

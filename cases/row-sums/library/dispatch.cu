@@ -10,6 +10,38 @@ namespace {
 
 constexpr int block_threads = 256;
 
+// So few floats are not worth cutting into quads. A thread takes `Rows` rows, to have enough bytes
+// in flight.
+template <unsigned MostColumns, unsigned Rows>
+__global__ void sum_narrow_rows(Matrix matrix, float* sums) {
+  const size_t first = size_t{blockIdx.x} * block_threads * Rows + threadIdx.x;
+  float values[Rows][MostColumns];
+  for (unsigned step = 0; step < Rows; ++step) {
+    const size_t row = min(first + step * block_threads, matrix.rows() - 1);
+    const float* start = matrix.data() + row * matrix.pitch();
+    for (unsigned column = 0; column < MostColumns; ++column) {
+      values[step][column] = column < matrix.columns() ? __ldg(start + column) : 0;
+    }
+  }
+  // Without this, the compiler waits for the first loads before it starts the last.
+  __syncwarp();
+  for (unsigned step = 0; step < Rows; ++step) {
+    float sum = 0;
+    for (const float value : values[step]) {
+      sum += value;
+    }
+    if (const size_t row = first + step * block_threads; row < matrix.rows()) {
+      sums[row] = sum;
+    }
+  }
+}
+
+template <unsigned MostColumns, unsigned Rows>
+void launch_narrow_rows(Matrix matrix, float* sums, cudaStream_t stream) {
+  const unsigned blocks = blocks_for(matrix.rows(), block_threads * Rows);
+  sum_narrow_rows<MostColumns, Rows><<<blocks, block_threads, 0, stream>>>(matrix, sums);
+}
+
 __device__ void store_block_sum(float own, float* target) {
   const float sum = block_sum<block_threads>(own);
   if (threadIdx.x == 0) {
@@ -45,7 +77,11 @@ __global__ void add_partials(const float* partials, unsigned count, float* sums)
 void launch_optimized(Matrix matrix, float* sums, float* partials, cudaStream_t stream) {
   const size_t rows = matrix.rows();
   const size_t columns = matrix.columns();
-  if (columns <= 20) {
+  if (columns <= 4) {
+    launch_narrow_rows<4, 4>(matrix, sums, stream);
+  } else if (columns <= 9) {
+    launch_narrow_rows<9, 1>(matrix, sums, stream);
+  } else if (columns <= 20) {
     launch_short_rows<1>(matrix, sums, stream);
   } else if (columns <= 64) {
     launch_short_rows<4>(matrix, sums, stream);

@@ -41,6 +41,8 @@ void launch_optimized(Input input, Output output, cudaStream_t stream) {
     launch_quads<wide_side>(input, output, stream);
   } else if ((bytes <= small_bytes && fills_tiles) || (is_one_tile_high && shorter >= 20)) {
     launch_singles(input, output, stream);
+  } else if (shorter <= narrow_limit) {
+    launch_narrow(input, output, stream);
   } else if (shorter <= thin_limit) {
     launch_thin(input, output, stream);
   } else {

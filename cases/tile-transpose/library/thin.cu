@@ -40,8 +40,8 @@ __device__ size_t offset_of(Cell at, size_t pitch) {
 
 template <bool FewColumns>
 __global__ void transpose_thin(Input input, Output output, ThinTile shape) {
-  // A breadth of 2 has the most padding.
-  __shared__ float tile[steps * block_threads * 3 / 2];
+  // The least breadth has the most padding.
+  __shared__ float tile[steps * block_threads * (narrow_limit + 2) / (narrow_limit + 1)];
   const size_t start = size_t{blockIdx.x} * shape.length.value();
   const size_t long_side = FewColumns ? input.rows() : input.columns();
   const unsigned length = min(size_t{shape.length.value()}, long_side - start);

@@ -29,7 +29,11 @@ void launch_quads(Input input, Output output, cudaStream_t stream);
 void launch_singles(Input input, Output output, cudaStream_t stream);
 void launch_whole_sectors(Input input, Output output, cudaStream_t stream);
 
-// In thin.cu. The shorter side may be `thin_limit` at most.
+// In narrow.cu. The shorter side may be `narrow_limit` at most.
+inline constexpr unsigned narrow_limit = 15;
+void launch_narrow(Input input, Output output, cudaStream_t stream);
+
+// In thin.cu. The shorter side is over `narrow_limit`, and `thin_limit` at most.
 inline constexpr unsigned thin_limit = 32;
 void launch_thin(Input input, Output output, cudaStream_t stream);
 
