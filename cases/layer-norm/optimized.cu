@@ -110,7 +110,8 @@ bool hold_in_quads(const Layer& layer, cudaStream_t stream) {
          hold_in<4, 32, 2>(layer, stream) || hold_in<4, 32, 4>(layer, stream) ||
          hold_in<4, 32, 6>(layer, stream) || hold_in<4, 128, 2>(layer, stream) ||
          hold_in<4, 128, 4>(layer, stream) || hold_in<4, 128, 8>(layer, stream) ||
-         hold_in<4, 512, 4>(layer, stream) || hold_in<4, 512, 8>(layer, stream);
+         hold_in<4, 512, 3>(layer, stream) || hold_in<4, 256, 8>(layer, stream) ||
+         hold_in<4, 512, 8>(layer, stream);
 }
 
 bool hold_in_floats(const Layer& layer, cudaStream_t stream) {

@@ -1,47 +1,12 @@
 // A row that no block's registers can hold is walked twice: once for both its mean and its
 // variance, and once for the output. When the rows are few, each walk is a kernel of many blocks.
-#include "../row_sum.cuh"
 #include "casebook/gpu/dependent_launch.cuh"
-#include "tuned.hpp"
+#include "spread.cuh"
 
 namespace casebook::layer_norm {
 namespace {
 
 constexpr int piece_threads = 256;
-
-// A row's values are summed relative to one of them, its origin. A constant row is then exactly
-// zero, and a row far from zero loses none of its spread to rounding.
-class Origin {
- public:
-  // This starts the loads, and only `value` waits for them.
-  __device__ Origin(const float* row, size_t columns)
-      : first_(__ldg(row)), second_(__ldg(row + columns / 2)), third_(__ldg(row + columns - 1)) {}
-
-  // An outlier would make a poor origin, and the median of three values is seldom one.
-  [[nodiscard]] __device__ float value() const {
-    return fmaxf(fminf(first_, second_), fminf(fmaxf(first_, second_), third_));
-  }
-
- private:
-  float first_;
-  float second_;
-  float third_;
-};
-
-// It takes no difference of large squares, so values far from zero keep their variance.
-__device__ Spread joined(Spread one, Spread other) {
-  const float count = one.count + other.count;
-  const float gap = other.mean - one.mean;
-  const float shift = gap * __fdividef(other.count, count);
-  return {count, one.mean + shift, one.squares + other.squares + shift * one.count * gap};
-}
-
-template <int Threads>
-__device__ Spread joined_over_block(Spread own, float count) {
-  const float mean = row_sum<Threads>(own.count * own.mean) / count;
-  const float gap = own.mean - mean;
-  return {count, mean, row_sum<Threads>(own.squares + own.count * gap * gap)};
-}
 
 template <int Threads>
 __device__ Spread spread_of(const float* values, size_t length, Origin origin) {
@@ -127,14 +92,10 @@ __global__ void norm_pieces(Layer layer, RowPieces pieces, const Spread* partial
   const size_t columns = layer.input.columns();
   const Origin origin(layer.input.data() + blockIdx.y * layer.input.pitch(), columns);
   wait_for_previous_kernel();
-  Spread own{};
-  for (unsigned piece = threadIdx.x; piece < pieces.count; piece += piece_threads) {
-    const Spread& stored = partials[blockIdx.y * pieces.count + piece];
-    own = joined(own, {__ldcg(&stored.count), __ldcg(&stored.mean), __ldcg(&stored.squares)});
-  }
+  const Spread whole =
+      joined_pieces<piece_threads>(partials + blockIdx.y * pieces.count, pieces.count, columns);
   write_output<piece_threads>(layer, blockIdx.y, blockIdx.x * pieces.length,
-                              pieces.length_of(blockIdx.x, columns), origin.value(),
-                              joined_over_block<piece_threads>(own, columns));
+                              pieces.length_of(blockIdx.x, columns), origin.value(), whole);
 }
 
 }  // namespace
@@ -145,7 +106,11 @@ void launch_long_rows(const Layer& layer, Spread* partials, cudaStream_t stream)
   if (const RowPieces pieces = row_pieces(rows, columns); pieces.count > 1) {
     const dim3 blocks(pieces.count, rows);
     measure_pieces<<<blocks, piece_threads, 0, stream>>>(layer, pieces, partials);
-    launch_dependent(norm_pieces, blocks, piece_threads, stream, layer, pieces, partials);
+    if (rows >= 8 && suits_quads(layer)) {
+      launch_bands(layer, pieces.count, partials, stream);
+    } else {
+      launch_dependent(norm_pieces, blocks, piece_threads, stream, layer, pieces, partials);
+    }
   } else if (columns <= 32'768) {
     norm_long_rows<512><<<rows, 512, 0, stream>>>(layer);
   } else {
