@@ -4,7 +4,7 @@
 
 #include <cfloat>
 
-#include "library/tuned.hpp"
+#include "library/fours.cuh"
 
 namespace casebook::pairwise_distance {
 
@@ -90,7 +90,12 @@ class alignas(16) DirectTile {
         __syncthreads();
       }
     }
-    store_roots(matrices, top, left, sums.total);
+    CASEBOOK_UNROLL
+    for (unsigned first = 0; first < Own * Own; first += 4) {
+      const float* four = &sums.total[first / Own][first % Own];
+      store_four(matrices, top + own_y() * Own + first / Own, left + own_x() * Own + first % Own,
+                 {sqrtf(four[0]), sqrtf(four[1]), sqrtf(four[2]), sqrtf(four[3])});
+    }
   }
 
   __device__ void load_slab(const Matrices& matrices, unsigned top, unsigned left, unsigned k) {

@@ -2,6 +2,7 @@ kernels = files('original.cu', 'register_sum.cu', 'tiled.cu')
 library_sources = files(
   'optimized.cu',
   'library/short_rows.cu',
+  'library/few_rows.cu',
   'library/split.cu',
   'library/warp_products.cu',
   'library/marked_tiles.cu',

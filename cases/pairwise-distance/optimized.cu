@@ -357,6 +357,9 @@ __global__ void __launch_bounds__(block_threads, 1)
   Ring ring(stages, barriers, tile_warps);
   let_next_kernel_start();
   wait_for_previous_kernel();
+  if (scratch.is_crowded()) {
+    return;
+  }
 
   // The shuffle tells the compiler that the whole warp takes the same branch.
   const unsigned warp = __shfl_sync(whole_warp, threadIdx.x / warp_size, 0);

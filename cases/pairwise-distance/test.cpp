@@ -27,6 +27,9 @@ TEST_CASE("Every rung gives Thrust's distances on awkward shapes", "[correctness
       {.a_rows = 116, .b_rows = 57, .depth = 128, .twin_gap = 1e-6},
       {.a_rows = 21, .b_rows = 36, .depth = 450},
       {.a_rows = 5, .b_rows = 17, .depth = 1027},
+      // Rows too near for halves, and then for doubles too.
+      {.a_rows = 131, .b_rows = 200, .depth = 40, .cluster_gap = 5},
+      {.a_rows = 131, .b_rows = 200, .depth = 41, .cluster_gap = 1e5},
   }));
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
@@ -80,6 +83,8 @@ TEST_CASE("In direct sums the error is at most twice a float product's", "[corre
   const unsigned depth = GENERATE(3, 16, 32, 128, 1024, 2500);
   check_against_float_product({.a_rows = 500, .b_rows = 500, .depth = depth, .offset = -0.5},
                               {"optimized"});
+  check_against_float_product({.a_rows = 16, .b_rows = 40'000, .depth = depth, .offset = -0.5},
+                              {"optimized"});
 }
 
 TEST_CASE("A tile that is summed again keeps its last bits on long rows", "[correctness]") {
@@ -97,7 +102,7 @@ TEST_CASE("A block may take many tiles, with rows of any number of chunks", "[co
   CHECK_THAT(definition().at({2500, b_rows, depth}), AllRungsMatchReference());
 }
 
-TEST_CASE("Tight clusters are summed directly, in every tile", "[correctness]") {
+TEST_CASE("Tight clusters are worked out again, in every tile", "[correctness]") {
   CHECK_THAT(definition().at({.a_rows = 1610, .b_rows = 1475, .depth = 40, .cluster_gap = 5}),
              AllRungsMatchReference());
 }
@@ -123,10 +128,9 @@ TEST_CASE("Reusing each value is faster than loading it for every pair", "[speed
 }
 // [/fast]
 
-TEST_CASE("Summing every tile again costs little more than summing it once", "[speed]") {
+TEST_CASE("On tight clusters, products in doubles are faster than direct sums", "[speed]") {
   const Times times = measure(definition().at_size("clusters"));
-  CHECK_THAT(times.speedup("optimized", "tiled"),
-             AtLeast(0.67).on(hopper).because("the products take a small part of the time"));
+  CHECK_THAT(times.speedup("optimized", "tiled"), AtLeast(1.5).on(hopper));
 }
 
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
@@ -215,15 +219,20 @@ Case library_calls(const Trial& trial) {
 }  // namespace
 
 TEST_CASE("pairwise_distances takes any pitch and alignment", "[correctness][sanitize]") {
-  // Short rows, small tiles and tensor cores.
+  // Short rows, small tiles, few rows, and tensor cores in halves and in doubles.
   const auto problem = GENERATE(values<Problem>({
       {.a_rows = 1, .b_rows = 1, .depth = 1},
       {.a_rows = 200, .b_rows = 5, .depth = 7},
       {.a_rows = 65, .b_rows = 33, .depth = 11},
       {.a_rows = 70, .b_rows = 150, .depth = 16},
       {.a_rows = 70, .b_rows = 150, .depth = 19},
+      {.a_rows = 3, .b_rows = 2050, .depth = 30},
       {.a_rows = 37, .b_rows = 75, .depth = 141},
+      {.a_rows = 13, .b_rows = 2050, .depth = 516},
+      {.a_rows = 2050, .b_rows = 19, .depth = 35},
       {.a_rows = 900, .b_rows = 1200, .depth = 24, .twin_gap = 1e-4},
+      {.a_rows = 900, .b_rows = 1200, .depth = 24, .cluster_gap = 5},
+      {.a_rows = 900, .b_rows = 1200, .depth = 24, .cluster_gap = 1e5},
   }));
   CHECK_THAT(library_calls({problem, 4, 0}), AllRungsMatchReference());
   CHECK_THAT(library_calls({problem, 3, 1}), AllRungsMatchReference());
@@ -236,15 +245,32 @@ TEST_CASE("pairwise_distances takes any shape", "[correctness]") {
       {.a_rows = 2, .b_rows = 70'000, .depth = 23},
       {.a_rows = 70'000, .b_rows = 33, .depth = 23},
       {.a_rows = 33, .b_rows = 70'000, .depth = 23},
+      {.a_rows = 70'001, .b_rows = 47, .depth = 36},
+      {.a_rows = 1, .b_rows = 70'001, .depth = 191},
+      {.a_rows = 49, .b_rows = 70'000, .depth = 33},
+      {.a_rows = 70'000, .b_rows = 49, .depth = 33},
       {.a_rows = 70, .b_rows = 50, .depth = 20'001},
+      {.a_rows = 9, .b_rows = 2048, .depth = 20'001},
   }));
+  CHECK_THAT(library_calls({problem, 0, 0}), AllRungsMatchReference());
   CHECK_THAT(library_calls({problem, 1, 3}), AllRungsMatchReference());
+}
+
+TEST_CASE("pairwise_distances keeps the digits of near rows, however far off the others are",
+          "[correctness]") {
+  // From clusters that halves can tell apart to those that doubles cannot.
+  const double gap = GENERATE(1, 30, 1000, 1e4, 1e6);
+  const double scale = GENERATE(1e-15, 1.0, 1e11);
+  const Problem problem{1000, 1100, 100, scale, -gap / 2, 0, gap};
+  CHECK_THAT(library_calls({problem}), AllRungsMatchReference());
 }
 
 TEST_CASE("pairwise_distances gives 0 for equal rows, confines a NaN, and repeats its bits",
           "[correctness]") {
   const auto twist = GENERATE(Trial::same_matrix, Trial::not_finite, Trial::repeated);
-  const auto problem = GENERATE(Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{990, 990, 70});
+  const auto problem =
+      GENERATE(Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{990, 990, 70},
+               Problem{.a_rows = 990, .b_rows = 990, .depth = 70, .cluster_gap = 5});
   // The shift also picks the row of B with an infinity, and the centre's sample has the first.
   const size_t shift = GENERATE(0, 5);
   CHECK_THAT(library_calls({problem, 0, shift, twist}), AllRungsMatchReference());

@@ -293,13 +293,13 @@ void try_norms_with_outlier(Trial& trial, Sides sides) {
 // The shapes reach every kernel that a function chooses from, and leave its last tile part empty.
 // clang-format off
 TEST_CASE("sum_rows is right at any pitch and alignment", "[sanitize]") {
-  in_each_placing({{1, 1}, {300, 3}, {70, 21}, {37, 256}, {9, 257}, {1025, 2047}, {5, 513},
+  in_each_placing({{1, 1}, {1100, 3}, {300, 9}, {70, 10}, {70, 21}, {37, 256}, {9, 257}, {1025, 2047}, {5, 513},
                    {3, 12'288}, {3, 12'289}, {256, 12'290}, {1, 4'300'001}}, try_sums);
 }
 
 TEST_CASE("transpose is right at any pitch and alignment", "[sanitize]") {
   in_each_placing({{1, 1}, {44, 108}, {61, 107}, {5000, 1}, {1, 5000}, {4100, 2}, {12, 4104},
-                   {17'001, 31}, {27, 20'001}, {17'001, 63}, {33, 32'001}, {1001, 1093}, {500, 36}}, try_transpose);
+                   {4101, 4}, {4102, 7}, {4103, 15}, {3, 4105}, {33'001, 16}, {17'001, 31}, {27, 20'001}, {17'001, 63}, {33, 32'001}, {1001, 1093}, {500, 36}}, try_transpose);
 }
 
 TEST_CASE("transpose is right on matrices too large for L2") {
@@ -332,10 +332,10 @@ TEST_CASE("argmax_rows gives the first NaN or largest value, at any pitch and al
 namespace {
 
 void in_each_norm_kernel(const std::function<void(Trial&, Sides)>& work) {
-  in_each_placing({{3000, 1}, {1100, 2}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 768},
+  in_each_placing({{3000, 1}, {1100, 2}, {1100, 3}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 768},
                    {3, 772}, {3, 2044}, {3, 4092}, {2, 4100}, {2, 16'384}, {3, 16'385},
                    {2, 8193}, {1, 1'100'001}, {300, 4}, {300, 8}, {70, 40}, {19, 120}, {9, 188},
-                   {5, 500}, {2, 3000}, {2, 8000}}, work);
+                   {5, 500}, {2, 3000}, {2, 8000}, {9, 16'388}}, work);
 }
 
 }  // namespace

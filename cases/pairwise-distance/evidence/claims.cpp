@@ -45,9 +45,9 @@ void add_claims(Ladder<Problem, Arguments>& subject) {
       {Speaker::ours, "The optimized kernel is at least as accurate as cuBLAS's floats.",
        "cuBLAS against it, on rows that are far apart",
        less_accurate("far-apart/cublas-fp32", "far-apart/optimized", 1)},
-      {Speaker::ours, "When rows lie in tight clusters, the direct sum is faster.",
-       "the optimized kernel against tiles, on two clusters",
-       slower("clusters/optimized", "clusters/tiled")},
+      {Speaker::ours, "Even when rows lie in tight clusters, tensor cores beat the direct sum.",
+       "tiles against the optimized kernel, on two clusters",
+       slower("clusters/tiled", "clusters/optimized")},
   };
 }
 

@@ -10,12 +10,16 @@ namespace casebook::pairwise_distance {
 
 inline constexpr unsigned sampled_rows = 16;
 
+// An odd step meets every kind of row where two or four kinds alternate.
+CASEBOOK_INLINE unsigned sample_step(unsigned rows) {
+  const unsigned share = rows / sampled_rows;
+  return share == 0 ? 0 : (share - 1) | 1;
+}
+
 // The mean of column `k` in a sample of B's rows, without the least value and the greatest. So one
 // wild row cannot draw it away from the others. It is always finite.
 CASEBOOK_INLINE float centre_of_column(const Matrices& matrices, unsigned k) {
-  // An odd step meets every kind of row where two or four kinds alternate.
-  const unsigned share = matrices.b_rows / sampled_rows;
-  const size_t step = (share == 0 ? 0 : (share - 1) | 1) * matrices.b_pitch;
+  const size_t step = sample_step(matrices.b_rows) * matrices.b_pitch;
   float values[sampled_rows];
   const float* next = matrices.b + k;
   CASEBOOK_UNROLL

@@ -17,9 +17,23 @@ constexpr size_t most_direct_terms = size_t{1} << 26;
 constexpr size_t few_pairs = size_t{1} << 18;
 constexpr size_t many_pairs = size_t{1} << 20;
 
-// Past 16 columns, tensor cores win once there are pairs enough to pay for their launches.
+// One matrix has at most `few` rows, and the other has enough to give the SMs work.
+bool is_thin(size_t a_rows, size_t b_rows, size_t few) {
+  return std::min(a_rows, b_rows) <= few && std::max(a_rows, b_rows) >= 2048;
+}
+
+// Past 16 columns, tensor cores win once there are pairs enough to pay for their launches, and each
+// row is in enough of them to pay for its split.
 bool has_short_rows(size_t a_rows, size_t b_rows, size_t depth) {
-  return depth <= (a_rows * b_rows <= size_t{1} << 23 ? most_short_depth : 16);
+  constexpr size_t most_terms_per_row = 5120;
+  if (depth > 16 && is_thin(a_rows, b_rows, most_terms_per_row / depth)) {
+    return depth <= most_short_depth;
+  }
+  return depth <= (a_rows * b_rows <= size_t{1} << 23 ? 20 : 16);
+}
+
+bool has_few_rows(size_t a_rows, size_t b_rows) {
+  return is_thin(a_rows, b_rows, 48);
 }
 
 // With few blocks nothing hides a slab's wait for DRAM, so many slabs are loaded at once. The
@@ -64,7 +78,7 @@ void launch_small_tiles(const Matrices& matrices, cudaStream_t stream) {
 }  // namespace
 
 bool uses_tensor_cores(size_t a_rows, size_t b_rows, size_t depth) {
-  if (has_short_rows(a_rows, b_rows, depth) || std::min(a_rows, b_rows) <= SmallTile::rows) {
+  if (has_short_rows(a_rows, b_rows, depth) || has_few_rows(a_rows, b_rows)) {
     return false;
   }
   return a_rows * b_rows > std::clamp(most_direct_terms / depth, few_pairs, many_pairs);
@@ -77,13 +91,13 @@ void launch_on_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_
   } else {
     launch_warp_products(matrices, split, stream);
   }
-  launch_marked_tiles(matrices, split.tiles, stream);
+  launch_marked_tiles(matrices, split, stream);
 }
 
 void launch_on_any_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_t stream) {
   const Scratch split = launch_split(matrices, scratch, stream);
   launch_warp_products(matrices, split, stream);
-  launch_marked_tiles(matrices, split.tiles, stream);
+  launch_marked_tiles(matrices, split, stream);
 }
 
 void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stream) {
@@ -91,6 +105,8 @@ void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stre
     launch_on_tensor_cores(matrices, scratch, stream);
   } else if (has_short_rows(matrices.a_rows, matrices.b_rows, matrices.depth)) {
     launch_short_rows(matrices, stream);
+  } else if (has_few_rows(matrices.a_rows, matrices.b_rows)) {
+    launch_few_rows(matrices, stream);
   } else {
     launch_small_tiles(matrices, stream);
   }

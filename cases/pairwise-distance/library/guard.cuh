@@ -19,9 +19,13 @@ class Guard {
   // Call it for each of the pairs in turn, with `index` from 0 to 63.
   __device__ float distance(unsigned index, float dot, RowFacts from, RowFacts to) {
     const float norms = from.squared_norm + to.squared_norm;
-    const float square = fmaf(dot * to.unit, -2 * from.unit, norms);
+    return root(index, fmaf(dot * to.unit, -2 * from.unit, norms), norms, least_share);
+  }
+
+  // The same for a square that is known, and can be trusted down to a `share` of the norms.
+  __device__ float root(unsigned index, float square, float norms, float share) {
     // Negative when the square can be trusted. A NaN that the GPU computes has no sign.
-    const float doubt = fmaf(least_share, norms, -square);
+    const float doubt = fmaf(share, norms, -square);
     // One instruction shifts that sign into a word of them.
     trusted_[index / 32] = __funnelshift_l(__float_as_uint(doubt), trusted_[index / 32], 1);
     return approximate_sqrt(square);
@@ -59,9 +63,7 @@ class Guard {
   }
 
  private:
-  // Below this share of the two squared norms, more than four bits have cancelled.
-  static constexpr float least_share = 1.0F / 16;
-  // With more doubtful pairs than this in one warp, their whole tiles are left to the last launch.
+  // With more doubtful pairs than this in one warp, their whole tiles are marked instead.
   static constexpr float most_redone_singly = 16;
 
   // The whole warp sums one pair.

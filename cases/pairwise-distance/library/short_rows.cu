@@ -76,9 +76,10 @@ __global__ void distance_of_short_rows(Matrices matrices, unsigned across, unsig
 
 void launch_short_rows(const Matrices& matrices, cudaStream_t stream) {
   // The first also takes rows with no values.
-  const std::array kernels{distance_of_short_rows<4>, distance_of_short_rows<8>,
+  const std::array kernels{distance_of_short_rows<4>,  distance_of_short_rows<8>,
                            distance_of_short_rows<12>, distance_of_short_rows<16>,
-                           distance_of_short_rows<most_short_depth>};
+                           distance_of_short_rows<20>, distance_of_short_rows<24>,
+                           distance_of_short_rows<28>, distance_of_short_rows<most_short_depth>};
   const auto kernel = kernels.at((std::max(matrices.depth, 1U) - 1) / 4);
   unsigned width_bits = 0;
   while ((held_rows << width_bits) < std::min(matrices.b_rows, b_tile_rows)) {

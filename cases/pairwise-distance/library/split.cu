@@ -1,4 +1,5 @@
-// The first of the three launches on tensor cores: it centres, scales and splits every row.
+// The first of the three launches on tensor cores: it centres, scales and splits every row. One
+// more block judges whether near pairs are common.
 #include "split.hpp"
 
 #include <cuda_fp16.h>
@@ -7,6 +8,8 @@
 #include "casebook/gpu/prefetch.cuh"
 #include "casebook/gpu/warp_sum.cuh"
 #include "centre.hpp"
+#include "crowding.cuh"
+#include "fours.cuh"
 
 namespace casebook::pairwise_distance {
 namespace {
@@ -25,20 +28,34 @@ constexpr int top_exponent = 15;
 // Any norm but 0 keeps the guard from doubting a pair with a row of padding.
 constexpr RowFacts padding_facts{1, 0};
 
-// Values k to k + 3 of a row, with zeros past its end. With `Quads` they are one aligned load.
-template <bool Quads>
-__device__ float4 load_four(const float* row, unsigned k, unsigned depth) {
-  if constexpr (Quads) {
-    return k < depth ? __ldg(reinterpret_cast<const float4*>(row + k)) : float4{};
-  } else {
-    const auto at = [&](unsigned index) { return index < depth ? __ldg(row + index) : 0; };
-    return {at(k), at(k + 1), at(k + 2), at(k + 3)};
-  }
-}
-
 __device__ float squared_norm(float4 four) {
   return four.x * four.x + four.y * four.y + four.z * four.z + four.w * four.w;
 }
+
+// For DoubleTile. Other GPUs never use it, and some are slow at doubles.
+class ExactNorm {
+ public:
+  __device__ void add(float4 four) {
+    for (const double value : {four.x, four.y, four.z, four.w}) {
+      sum_ = fma(value, value, sum_);
+    }
+  }
+
+  // All of a warp's lanes call it.
+  __device__ void store([[maybe_unused]] double& norm, [[maybe_unused]] bool is_padding) {
+#if __CUDA_ARCH__ == 900
+    for (unsigned distance = row_lanes / 2; distance > 0; distance /= 2) {
+      sum_ += __shfl_xor_sync(whole_warp, sum_, distance);
+    }
+    if (threadIdx.x % row_lanes == 0) {
+      norm = is_padding ? padding_facts.squared_norm : sum_;
+    }
+#endif
+  }
+
+ private:
+  double sum_ = 0;
+};
 
 // The high half is the value, rounded. The low half is what that rounding lost.
 __device__ void store_halves(Chunk& chunk, unsigned row, unsigned k, float4 four, float scale) {
@@ -77,7 +94,7 @@ struct alignas(16) CentreStretch {
   [[nodiscard]] __device__ float4 centred(float4 four, unsigned k, unsigned row_depth) const {
     const float4 own =
         k < row_depth ? *reinterpret_cast<const float4*>(values + k % depth) : float4{};
-    return {four.x - own.x, four.y - own.y, four.z - own.z, four.w - own.w};
+    return difference(four, own);
   }
 };
 
@@ -116,6 +133,7 @@ __device__ void split_row(const Matrices& matrices, const float* values, unsigne
   frexpf(sqrtf(squares), &exponent);
   const float scale = ldexpf(1, top_exponent - exponent);
 
+  ExactNorm exact;
   for (unsigned start = 0; start < matrices.depth; start += CentreStretch::depth) {
     if (matrices.depth > CentreStretch::depth) {
       centre.move_to(matrices, start);
@@ -123,9 +141,12 @@ __device__ void split_row(const Matrices& matrices, const float* values, unsigne
     const unsigned end = min((start + CentreStretch::depth) / Chunk::depth, split.chunks_deep);
     for (unsigned index = start / Chunk::depth; index < end; ++index) {
       const unsigned k = index * Chunk::depth + first;
-      store_halves(split.chunk(row, index), row, k, centred(k), scale);
+      const float4 four = load_four<Quads>(values, k, depth);
+      store_halves(split.chunk(row, index), row, k, centre.centred(four, k, depth), scale);
+      exact.add(four);
     }
   }
+  exact.store(split.exact_norms[row], depth == 0);
   if (first == 0) {
     split.facts[row] = depth > 0 ? RowFacts{squares, 1 / scale} : RowFacts{padding_facts};
   }
@@ -135,18 +156,24 @@ template <bool Quads>
 __global__ void __launch_bounds__(block_threads, resident_blocks)
     split_rows(Matrices matrices, Scratch scratch) {
   let_next_kernel_start();
+  const size_t threads = size_t{gridDim.x} * block_threads;
+  for (size_t tile = global_thread(); tile < scratch.tiles.count(); tile += threads) {
+    scratch.tiles.marks[tile] = 0;
+    scratch.direct_tiles.marks[tile] = 0;
+  }
+  if (blockIdx.x == 0) {
+    judge_crowding<Quads>(matrices, *scratch.crowding);
+    return;
+  }
+
+  const unsigned block = blockIdx.x - 1;
   const unsigned a_blocks = scratch.a.padded_rows / block_rows;
-  const bool of_a = blockIdx.x < a_blocks;
-  const unsigned row = (blockIdx.x - (of_a ? 0 : a_blocks)) * block_rows + threadIdx.x / row_lanes;
+  const bool of_a = block < a_blocks;
+  const unsigned row = (block - (of_a ? 0 : a_blocks)) * block_rows + threadIdx.x / row_lanes;
   const bool is_padding = row >= (of_a ? matrices.a_rows : matrices.b_rows);
   const SplitRows split = of_a ? scratch.a : scratch.b;
   split_row<Quads>(matrices, of_a ? matrices.a_row(row) : matrices.b_row(row),
                    is_padding ? 0 : matrices.depth, split, row);
-
-  const size_t threads = size_t{gridDim.x} * block_threads;
-  for (size_t tile = global_thread(); tile < scratch.tiles.count(); tile += threads) {
-    scratch.tiles.marks[tile] = 0;
-  }
 }
 
 // Shares out the memory from `next` on, and moves `next` past it.
@@ -160,13 +187,17 @@ Scratch lay_out(const Matrices& matrices, std::uintptr_t& next) {
     split.chunks_deep = blocks_for(matrices.depth, Chunk::depth);
     take(split.chunks, size_t{split.padded_rows / Chunk::rows} * split.chunks_deep);
     take(split.facts, split.padded_rows);
+    take(split.exact_norms, split.padded_rows);
   };
   Scratch scratch{};
   take_rows(scratch.a, matrices.a_rows);
   take_rows(scratch.b, matrices.b_rows);
   scratch.tiles.down = blocks_for(matrices.a_rows, TileMarks::side);
   scratch.tiles.across = blocks_for(matrices.b_rows, TileMarks::side);
+  scratch.direct_tiles = scratch.tiles;
   take(scratch.tiles.marks, scratch.tiles.count());
+  take(scratch.direct_tiles.marks, scratch.tiles.count());
+  take(scratch.crowding, 1);
   return scratch;
 }
 
@@ -181,11 +212,9 @@ size_t scratch_bytes(const Matrices& matrices) {
 Scratch launch_split(const Matrices& matrices, void* memory, cudaStream_t stream) {
   auto start = reinterpret_cast<std::uintptr_t>(memory);
   const Scratch scratch = lay_out(matrices, start);
-  const bool quads = is_aligned(matrices.a, sizeof(float4)) &&
-                     is_aligned(matrices.b, sizeof(float4)) &&
-                     (matrices.a_pitch | matrices.b_pitch | matrices.depth) % 4 == 0;
-  const auto kernel = quads ? split_rows<true> : split_rows<false>;
-  const unsigned blocks = scratch.a.padded_rows / block_rows + scratch.b.padded_rows / block_rows;
+  const auto kernel = has_rows_of_quads(matrices) ? split_rows<true> : split_rows<false>;
+  const unsigned blocks =
+      1 + scratch.a.padded_rows / block_rows + scratch.b.padded_rows / block_rows;
   kernel<<<blocks, block_threads, 0, stream>>>(matrices, scratch);
   check_launch("split_rows");
   return scratch;

@@ -9,6 +9,11 @@ namespace casebook::pairwise_distance {
 // One instruction of the tensor cores takes a slab of each row.
 inline constexpr unsigned slab_depth = 16;
 
+// Below this share of a pair's two squared norms, more than four bits of its square have cancelled.
+inline constexpr float least_share = 1.0F / 16;
+// A square in doubles can lose 24 bits, and still have a float's worth.
+inline constexpr float least_share_in_doubles = 0x1p-24F;
+
 enum Part : u8 { high_part, low_part };
 
 // Eight halves of one row.
@@ -51,6 +56,8 @@ struct alignas(8) RowFacts {
 struct SplitRows {
   Chunk* chunks;
   RowFacts* facts;
+  // Squared, and of the rows as they were given. Only code for Hopper fills them in.
+  double* exact_norms;
   unsigned padded_rows;
   unsigned chunks_deep;
 
@@ -59,7 +66,7 @@ struct SplitRows {
   }
 };
 
-// A mark for each square of distances, set when all of it must be summed again directly.
+// A mark for each square of distances, set when all of it must be summed again.
 struct TileMarks {
   static constexpr unsigned side = 64;
 
@@ -69,17 +76,30 @@ struct TileMarks {
 
   [[nodiscard]] CASEBOOK_HD size_t count() const { return size_t{down} * across; }
 
+  [[nodiscard]] CASEBOOK_HD u8& at(unsigned row, unsigned column) const {
+    return marks[size_t{row / side} * across + column / side];
+  }
+
   CASEBOOK_HD void mark(unsigned row, unsigned column) const {
     if (row / side < down && column / side < across) {
-      marks[size_t{row / side} * across + column / side] = 1;
+      at(row, column) = 1;
     }
   }
 };
 
+// What a sample of the pairs has many of. With near ones the second launch leaves every tile to the
+// third, and with equal ones that goes straight to direct sums.
+enum class Crowding : u8 { sparse, near, equal };
+
 struct Scratch {
   SplitRows a;
   SplitRows b;
+  // What the second launch leaves to the third, and what doubles cannot settle either.
   TileMarks tiles;
+  TileMarks direct_tiles;
+  Crowding* crowding;
+
+  [[nodiscard]] CASEBOOK_HD bool is_crowded() const { return *crowding != Crowding::sparse; }
 };
 
 // The three launches, in order. The second is one of two.
@@ -88,6 +108,6 @@ void launch_warp_products(const Matrices& matrices, const Scratch& scratch, cuda
 bool has_warpgroup_products();
 void launch_warpgroup_products(const Matrices& matrices, const Scratch& scratch,
                                cudaStream_t stream);
-void launch_marked_tiles(const Matrices& matrices, TileMarks tiles, cudaStream_t stream);
+void launch_marked_tiles(const Matrices& matrices, const Scratch& scratch, cudaStream_t stream);
 
 }  // namespace casebook::pairwise_distance

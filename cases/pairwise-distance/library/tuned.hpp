@@ -32,8 +32,9 @@ size_t scratch_bytes(const Matrices& matrices);
 void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stream);
 
 // What it chooses from.
-inline constexpr unsigned most_short_depth = 20;
+inline constexpr unsigned most_short_depth = 32;
 void launch_short_rows(const Matrices& matrices, cudaStream_t stream);
+void launch_few_rows(const Matrices& matrices, cudaStream_t stream);
 void launch_on_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_t stream);
 // The same without Hopper's own instructions, as it runs on every other GPU.
 void launch_on_any_tensor_cores(const Matrices& matrices, void* scratch, cudaStream_t stream);

@@ -24,6 +24,9 @@ __global__ void __launch_bounds__(tile_threads, 2)
   const unsigned left = blockIdx.x % across * tile_rows;
   const unsigned column = left + warp_left() + lane_in_warp();
   wait_for_previous_kernel();
+  if (scratch.is_crowded()) {
+    return;
+  }
   const RowFacts to = scratch.b.facts[column];
   if (threadIdx.x < tile_rows) {
     a_facts[threadIdx.x] = scratch.a.facts[top + threadIdx.x];

@@ -20,7 +20,7 @@ std::size_t pairwise_distances_scratch_bytes(std::size_t a_rows, std::size_t b_r
 ///
 /// The worst error is about that of |a|^2 + |b|^2 - 2 a.b with a float matrix product: on random
 /// rows it is within twice that, and it does not grow when all the rows lie far from zero. Near
-/// rows are summed directly, so their distance keeps its leading digits and equal rows give
+/// rows are worked out again, so their distance keeps its leading digits and equal rows give
 /// exactly 0. Squares are floats: a distance under about 1e-19 may give 0, and one over about 1e19
 /// gives infinity. A NaN or an infinity spoils only the distances of its own row. A call can be
 /// repeated bit for bit.
