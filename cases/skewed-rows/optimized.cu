@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "case.hpp"
+#include "casebook/gpu/dependent_launch.cuh"
 #include "casebook/gpu/prefetch.cuh"
 
 namespace casebook::skewed_rows {
@@ -16,7 +17,21 @@ constexpr int lane_steps = 8;
 constexpr int share_steps = warp_size * lane_steps;
 
 // [search]
+__device__ bool ends_before(const Arguments& arguments, int row, size_t share) {
+  const size_t last_step = static_cast<size_t>(arguments.offsets[row + 1]) + row;
+  return last_step < share * share_steps;
+}
+
+__device__ void start_share(const Arguments& arguments, const Plan& plan, size_t share, int row) {
+  plan.first_rows[share] = row;
+  // Several shares may add to this row.
+  if (row < arguments.vertices) {
+    arguments.sums[row] = 0;
+  }
+}
+
 __global__ void find_first_rows(Arguments arguments, Plan plan) {
+  let_next_kernel_start();
   const size_t share = global_thread();
   if (share > plan.shares) {
     return;
@@ -25,20 +40,37 @@ __global__ void find_first_rows(Arguments arguments, Plan plan) {
   int high = arguments.vertices;
   while (low < high) {
     const int row = low + (high - low) / 2;
-    const size_t last_step = static_cast<size_t>(arguments.offsets[row + 1]) + row;
-    if (last_step < share * share_steps) {
+    if (ends_before(arguments, row, share)) {
       low = row + 1;
     } else {
       high = row;
     }
   }
-  plan.first_rows[share] = low;
-  // Several shares may add to this row.
-  if (low < arguments.vertices) {
-    arguments.sums[low] = 0;
-  }
+  start_share(arguments, plan, share, low);
 }
 // [/search]
+
+// For few shares. A warp looks at 32 rows at once, so it waits for memory a fifth as often.
+__global__ void find_first_rows_by_warps(Arguments arguments, Plan plan) {
+  let_next_kernel_start();
+  const size_t share = global_thread() / warp_size;
+  if (share > plan.shares) {
+    return;
+  }
+  int low = 0;
+  int high = arguments.vertices;
+  while (low < high) {
+    const int gap = (high - low) / (warp_size + 1) + 1;
+    const int row = low + static_cast<int>(lane_in_warp() + 1) * gap - 1;
+    const int passed =
+        __popc(__ballot_sync(whole_warp, row < high && ends_before(arguments, row, share)));
+    low += passed * gap;
+    high = min(high, low + gap - 1);
+  }
+  if (lane_in_warp() == 0) {
+    start_share(arguments, plan, share, low);
+  }
+}
 
 struct Share {
   int first_row;
@@ -49,8 +81,8 @@ struct Share {
 };
 
 __device__ Share share_at(const Plan& plan, size_t index) {
-  const int first_row = __ldg(plan.first_rows + index);
-  const int last_row = __ldg(plan.first_rows + index + 1);
+  const int first_row = __ldcg(plan.first_rows + index);
+  const int last_row = __ldcg(plan.first_rows + index + 1);
   const size_t first_step = index * share_steps;
   const auto steps = static_cast<int>(min(plan.steps - first_step, size_t{share_steps}));
   return {first_row, last_row, static_cast<int>(first_step - first_row),
@@ -118,13 +150,15 @@ __device__ void add_rows(const Arguments& arguments, const Share& share, const f
 __global__ void __launch_bounds__(block_threads, 1) gather_shares(Arguments arguments, Plan plan) {
   __shared__ float products[block_warps][share_steps];
   extern __shared__ float cache[];
+#pragma unroll 8
   for (int vertex = threadIdx.x; vertex < plan.cached; vertex += block_threads) {
     cache[vertex] = __ldg(arguments.values + vertex);
   }
   __syncthreads();
+  wait_for_previous_kernel();
 
   const unsigned warp = threadIdx.x / warp_size;
-  for (unsigned index = blockIdx.x * block_warps + warp; index < plan.shares;
+  for (unsigned index = warp * gridDim.x + blockIdx.x; index < plan.shares;
        index += gridDim.x * block_warps) {
     const Share share = share_at(plan, index);
     const int ahead =
@@ -156,10 +190,13 @@ Plan plan_shares(const Arguments& arguments, int device, int wanted_cached) {
 
 void launch_shares(const Arguments& arguments, Plan plan, unsigned multiprocessors,
                    cudaStream_t stream) {
-  const unsigned blocks = std::min(blocks_for(plan.shares, block_warps), multiprocessors);
-  find_first_rows<<<blocks_for(plan.shares + 1, search_threads), search_threads, 0, stream>>>(
-      arguments, plan);
-  gather_shares<<<blocks, block_threads, plan.cached * sizeof(float), stream>>>(arguments, plan);
+  constexpr unsigned few_shares = 8192;
+  const bool by_warps = plan.shares < few_shares;
+  const auto search = by_warps ? find_first_rows_by_warps : find_first_rows;
+  const unsigned searches = by_warps ? search_threads / warp_size : search_threads;
+  search<<<blocks_for(plan.shares + 1, searches), search_threads, 0, stream>>>(arguments, plan);
+  launch_dependent_with_shared(gather_shares, std::min(plan.shares, multiprocessors), block_threads,
+                               plan.cached * sizeof(float), stream, arguments, plan);
   check_launch("gather_shares");
 }
 

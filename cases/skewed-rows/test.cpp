@@ -37,10 +37,9 @@ TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]"
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"),
              AtLeast(0.8).or_within_us(2).because("short, even rows leave nothing to balance"));
-  CHECK_THAT(
-      times.speedup("optimized", "cusparse"),
-      AtLeast(0.75).or_within_us(10).on(hopper).because(
-          "cuSPARSE studies the matrix untimed, and wins on small graphs and on short, even rows"));
+  CHECK_THAT(times.speedup("optimized", "cusparse"),
+             AtLeast(0.8).or_within_us(2).on(hopper).because(
+                 "cuSPARSE studies the matrix untimed, and wins on short, even rows"));
 }
 
 }  // namespace casebook::skewed_rows
