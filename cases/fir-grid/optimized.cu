@@ -85,10 +85,9 @@ __global__ __launch_bounds__(fft_threads,
   const auto count = static_cast<unsigned>(min(hop, signal.fresh_count - corner));
   prefetch_tables(part.tables);
 
-  const Points samples = load_points(signal, first_input);
-  prefetch_samples(signal, first_input + blocks_ahead * hop, hop);
-  self.forward_a(samples);
+  self.forward_a(load_points(signal, first_input));
   __syncthreads();
+  prefetch_samples(signal, first_input + blocks_ahead * hop, hop);
   self.forward_b();
   __syncwarp();
   self.filter_c();
@@ -105,8 +104,8 @@ void launch_fused(const Signal& signal, const FusedPart& part, Complex* output,
                   cudaStream_t stream) {
   const auto kernel = part.first_tap == 0 ? filter_fused<false> : filter_fused<true>;
   const unsigned blocks = blocks_for(signal.fresh_count, fft_points - (part.tap_count - 1));
-  // Half a wave. From further ahead, samples may leave L2 before their block starts.
-  const unsigned blocks_ahead = resident_blocks * usable_multiprocessors(stream) / 2;
+  // A block asks for its successor's samples once its own have come, so as not to delay those.
+  const unsigned blocks_ahead = resident_blocks * usable_multiprocessors(stream);
   kernel<<<blocks, fft_threads, 0, stream>>>(signal, part, output, blocks_ahead);
   check_launch("filter_fused");
 }
