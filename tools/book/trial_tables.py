@@ -18,7 +18,9 @@ def recorded() -> list[Any]:
 
 
 def named(name: str) -> Any:
-    return {each["trial"]: each for each in recorded()}[name]
+    """From the card on which it covered the most results."""
+    own = [each for each in recorded() if each["trial"] == name]
+    return max(own, key=lambda each: each["results"])
 
 
 def counts() -> str:
