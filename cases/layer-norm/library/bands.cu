@@ -10,16 +10,6 @@ constexpr unsigned block_threads = 256;
 constexpr unsigned band_rows = 4;
 constexpr unsigned thread_quads = 2;
 
-struct RowScale {
-  float origin;
-  float mean;
-  float scale;
-
-  [[nodiscard]] __device__ float of(float value, float weight, float bias) const {
-    return (value - origin - mean) * scale * weight + bias;
-  }
-};
-
 __global__ __launch_bounds__(block_threads) void norm_bands(Layer layer, unsigned pieces,
                                                             const Spread* partials) {
   const size_t columns = layer.input.columns();
@@ -50,8 +40,7 @@ __global__ __launch_bounds__(block_threads) void norm_bands(Layer layer, unsigne
     wait_for_previous_kernel();
     const Spread whole = joined_pieces<warp_size>(partials + row * pieces, pieces, columns);
     if (lane_in_warp() == 0) {
-      scales[warp] = {origin.value(), whole.mean,
-                      rsqrtf(whole.squares / whole.count + layer.epsilon)};
+      scales[warp] = scale_of_row(origin.value(), whole, layer.epsilon);
     }
   }
   __syncthreads();

@@ -42,7 +42,7 @@ template <int Threads>
 __device__ void write_output(const Layer& layer, size_t row, size_t start, size_t length,
                              float origin, Spread whole) {
   constexpr int loads = 8;
-  const float scale = rsqrtf(whole.squares / whole.count + layer.epsilon);
+  const RowScale scale = scale_of_row(origin, whole, layer.epsilon);
   const float* input = layer.input.data() + row * layer.input.pitch();
   float* output = layer.output.data() + row * layer.output.pitch();
   for (size_t first = threadIdx.x; first < length; first += Threads * loads) {
@@ -58,8 +58,7 @@ __device__ void write_output(const Layer& layer, size_t row, size_t start, size_
       biases[step] = step < count ? __ldg(layer.biases + column + step * Threads) : 0;
     }
     for (int step = 0; step < loads; ++step) {
-      const float distance = values[step] - origin - whole.mean;
-      const float result = distance * scale * weights[step] + biases[step];
+      const float result = scale.of(values[step], weights[step], biases[step]);
       if (step < count) {
         __stcs(output + column + step * Threads, result);
       }

@@ -1,4 +1,4 @@
-// How the means and variances of a long row's parts are joined.
+// How the means and variances of a long row's parts are joined, and then applied.
 #pragma once
 
 #include "../row_sum.cuh"
@@ -50,6 +50,20 @@ __device__ Spread joined_pieces(const Spread* pieces, unsigned count, size_t col
     own = joined(own, {__ldcg(&stored.count), __ldcg(&stored.mean), __ldcg(&stored.squares)});
   }
   return joined_over_block<Threads>(own, columns);
+}
+
+struct RowScale {
+  float origin;
+  float mean;
+  float scale;
+
+  [[nodiscard]] __device__ float of(float value, float weight, float bias) const {
+    return (value - origin - mean) * scale * weight + bias;
+  }
+};
+
+__device__ inline RowScale scale_of_row(float origin, Spread whole, float epsilon) {
+  return {origin, whole.mean, rsqrtf(whole.squares / whole.count + epsilon)};
 }
 
 }  // namespace casebook::layer_norm

@@ -2,7 +2,6 @@
 // tile, and the products of halves would be wasted. A small sample tells. Only speed rests on it.
 #pragma once
 
-#include "casebook/gpu/warp_sum.cuh"
 #include "centre.hpp"
 #include "fours.cuh"
 #include "split.hpp"

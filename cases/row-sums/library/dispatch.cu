@@ -2,6 +2,7 @@
 // few.
 #include "../lane_sum.cuh"
 #include "casebook/gpu/dependent_launch.cuh"
+#include "casebook/gpu/narrow_rows.cuh"
 #include "casebook/gpu/warp_sum.cuh"
 #include "tuned.hpp"
 
@@ -10,21 +11,12 @@ namespace {
 
 constexpr int block_threads = 256;
 
-// So few floats are not worth cutting into quads. A thread takes `Rows` rows, to have enough bytes
-// in flight.
+// So few floats are not worth cutting into quads.
 template <unsigned MostColumns, unsigned Rows>
 __global__ void sum_narrow_rows(Matrix matrix, float* sums) {
   const size_t first = size_t{blockIdx.x} * block_threads * Rows + threadIdx.x;
   float values[Rows][MostColumns];
-  for (unsigned step = 0; step < Rows; ++step) {
-    const size_t row = min(first + step * block_threads, matrix.rows() - 1);
-    const float* start = matrix.data() + row * matrix.pitch();
-    for (unsigned column = 0; column < MostColumns; ++column) {
-      values[step][column] = column < matrix.columns() ? __ldg(start + column) : 0;
-    }
-  }
-  // Without this, the compiler waits for the first loads before it starts the last.
-  __syncwarp();
+  load_narrow_rows<block_threads>(matrix, first, values);
   for (unsigned step = 0; step < Rows; ++step) {
     float sum = 0;
     for (const float value : values[step]) {

@@ -2,6 +2,7 @@
 // floats, and L1 gathers their reads, since a warp's loads together use whole sectors.
 #include <algorithm>
 
+#include "casebook/gpu/narrow_rows.cuh"
 #include "casebook/gpu/small_divisor.hpp"
 #include "tuned.hpp"
 
@@ -16,15 +17,7 @@ template <unsigned MostColumns, unsigned Rows>
 __global__ void transpose_few_columns(Input input, Output output) {
   const size_t first = size_t{blockIdx.x} * block_threads * Rows + threadIdx.x;
   float loaded[Rows][MostColumns];
-  for (unsigned step = 0; step < Rows; ++step) {
-    const size_t row = min(first + step * block_threads, input.rows() - 1);
-    const float* from = input.data() + row * input.pitch();
-    for (unsigned column = 0; column < MostColumns; ++column) {
-      loaded[step][column] = column < input.columns() ? __ldg(from + column) : 0;
-    }
-  }
-  // Without this, the compiler waits for the first loads before it starts the last.
-  __syncwarp();
+  load_narrow_rows<block_threads>(input, first, loaded);
   for (unsigned step = 0; step < Rows; ++step) {
     const size_t row = first + step * block_threads;
     for (unsigned column = 0; column < MostColumns; ++column) {
@@ -48,6 +41,7 @@ __global__ void transpose_few_rows(Input input, Output output, SmallDivisor brea
     const size_t offset = breadth.remainder(cell) * input.pitch() + breadth.quotient(cell);
     loaded[step] = cell < cells ? __ldg(from + offset) : 0;
   }
+  // Without this, the compiler waits for the first loads before it starts the last.
   __syncwarp();
   for (unsigned step = 0; step < least_loads; ++step) {
     if (const unsigned cell = threadIdx.x + step * block_threads; cell < cells) {
