@@ -53,6 +53,17 @@ Timer require_gpu() {
   }
 }
 
+Timer require_free_memory(size_t gibibytes) {
+  Timer timer = require_gpu();
+  size_t free = 0;
+  size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "ask how much memory is free");
+  if (free < gibibytes << 30) {
+    skip_test("This needs " + std::to_string(gibibytes) + " GiB of free GPU memory.");
+  }
+  return timer;
+}
+
 Timer require_idle_gpu() {
   Timer timer = require_gpu();
   if (timer.is_kept_busy()) {

@@ -21,6 +21,9 @@ bool gpu_is_required();
 // A timer on the first visible GPU. With none it gives up.
 Timer require_gpu();
 
+// The same for a test that needs more memory than many cards have free. With less it is skipped.
+Timer require_free_memory(size_t gibibytes);
+
 // The same for a test that times something itself. Beside another process's work it gives up.
 Timer require_idle_gpu();
 [[noreturn]] void give_up_for_sharing();

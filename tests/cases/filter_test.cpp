@@ -138,10 +138,7 @@ TEST_CASE("A NaN spoils the outputs that the header says, and no others") {
 }
 
 TEST_CASE("A chunk past 2^32 bytes is right in both forms", "[huge]") {
-  Timer timer = testing::require_gpu();
-  if (timer.device().memory_bytes < size_t{24} << 30) {
-    SKIP("This needs a GPU with 24 GiB.");
-  }
+  Timer timer = testing::require_free_memory(24);
   constexpr size_t outputs = 540'000'000;
   for (const size_t taps : {3, 65}) {
     Stage stage(timer, {.outputs = outputs, .taps = taps});

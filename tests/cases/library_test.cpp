@@ -145,10 +145,7 @@ TEST_CASE("A pointer to host memory is refused by name") {
 }
 
 TEST_CASE("Outputs past 2^32 bytes are right", "[huge]") {
-  Timer timer = testing::require_gpu();
-  if (timer.device().memory_bytes < size_t{24} << 30) {
-    SKIP("This needs a GPU with 24 GiB.");
-  }
+  Timer timer = testing::require_free_memory(24);
   check_modulator(timer, {1'400'000, 3105, delta_modulator::gentle_spread}, 0);
   check_modulator(timer, {1'400'000, 3104, delta_modulator::gentle_spread}, 0);
   check_gather(timer, {4200, 4100}, 0);

@@ -23,7 +23,7 @@ EXACT = [
     "answered",
     "pinned",
 ]
-HAZARDS = ["graph", "beside-graph", "waiting", "large", "fussy", "threads", "warm-up"]
+HAZARDS = ["graph", "beside-graph", "waiting", "fussy", "threads", "warm-up"]
 
 
 def digests(text):
@@ -57,13 +57,16 @@ class Replays(DiagnoseTest):
     def replay_of(self, name):
         return self.results[name]["kernels"][0]["replay"]
 
+    def assert_unharmed(self, result):
+        alone, captured = result["digests"]
+        self.assertTrue(alone)
+        self.assertEqual(captured, alone)
+        self.assertEqual((result["program"]["runs"], result["left"]), (1, []))
+
     def test_each_program_runs_once_with_its_own_results_and_nothing_is_left(self):
         for name, result in self.results.items():
             with self.subTest(name):
-                alone, captured = result["digests"]
-                self.assertTrue(alone)
-                self.assertEqual(captured, alone)
-                self.assertEqual((result["program"]["runs"], result["left"]), (1, []))
+                self.assert_unharmed(result)
 
     def test_a_single_launch_replays_with_the_same_bytes(self):
         for name in EXACT:
@@ -98,13 +101,17 @@ class Replays(DiagnoseTest):
         self.assertLess({256}, crashed, replay)
 
     def test_what_is_left_out_has_its_reason(self):
-        for name, reason in {
-            "graph": "only inside a graph",
-            "waiting": "kept the GPU busy",
-            "large": "the limit is 2048 MiB",
-        }.items():
-            with self.subTest(name):
-                self.assertIn(reason, self.replay_of(name)["reason"])
+        self.assertIn("only inside a graph", self.replay_of("graph")["reason"])
+        self.assertIn("kept the GPU busy", self.replay_of("waiting")["reason"])
+
+    def test_a_kernel_with_too_much_memory_is_left_out_and_its_program_unharmed(self):
+        # It runs alone, since on a small card it leaves no room for another.
+        alone = subprocess.run([SUBJECTS, "large"], capture_output=True, text=True, check=False)
+        if "too little GPU memory" in alone.stdout:
+            self.skipTest(alone.stdout)
+        result = self.run_both_ways("large")
+        self.assert_unharmed(result)
+        self.assertIn("the limit is 2048 MiB", result["kernels"][0]["replay"]["reason"])
 
     def test_a_warm_up_is_replaced_by_a_typical_launch(self):
         self.require_idle_gpu()
