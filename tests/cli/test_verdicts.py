@@ -335,6 +335,15 @@ class Verdicts(CommandTest):
         expect(1, "host-calls", host_us=10, launch_factor=1.5)
         expect(1, "host-calls", host_us=17, launch_factor=3)
 
+    def test_against_another_version_a_slower_call_may_be_the_hosts_doing(self):
+        def expect(status, cause, name, factor):
+            self.expect(status, cause, new().slow(name, factor), old().machine(casebook="0.9.0"))
+
+        expect(0, "", "launch-latency", 1)
+        expect(4, "busy-host", "launch-latency", 1.5)
+        expect(1, "host-calls", "launch-latency", 3)
+        expect(1, "transfers", "pinned-upload", 1.5)
+
     def test_a_baseline_from_a_busy_host_hides_no_slowdown(self):
         def timed(run, times, controls):
             rounds = [[time] for time in times]

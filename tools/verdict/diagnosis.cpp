@@ -206,6 +206,9 @@ Explanations explain_gaps(const Comparison& comparison) {
   add_if(has(Ground::busy_baseline), Cause::busy_host,
          "The host's processor was slower at the baseline, which could hide a slower driver. Take "
          "a baseline on the host as it is now.");
+  add_if(has(Ground::unknown_host), Cause::busy_host,
+         "Calls of the driver slowed, but the baseline is from another version of Casebook, so "
+         "the host cannot be ruled out. Check again with the version that took the baseline.");
   add_if(has(Ground::narrow_baseline), Cause::narrow_baseline,
          "The baseline measured only part of what its build had, so the rest cannot be judged. Use "
          "a whole baseline, or select the same part on both sides.");

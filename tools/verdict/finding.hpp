@@ -69,6 +69,7 @@ enum class Ground : std::uint8_t {
   shared_gpu,
   busy_host,
   busy_baseline,
+  unknown_host,
   other_command,
   skipped,
   narrow_baseline,

@@ -117,6 +117,7 @@ TimedPair::TimedPair(const Result& old_result, const Result& new_result, double 
   after.set_aside_stray_round(threshold / 2);
   if (policy.feels_the_host) {
     quiet_control = after.quick_control;
+    host_is_unknown = !controls_compare;
     if (controls_compare && before.quick_control && after.quick_control) {
       quiet_control = std::min(*before.quick_control, *after.quick_control);
       host_change = *after.quick_control - *before.quick_control;

@@ -71,6 +71,8 @@ struct TimedPair {
   // The control's level on a quiet host, and how much slower it is now than at the baseline.
   std::optional<double> quiet_control;
   double host_change = 0;
+  // The host matters, and the records cannot tell whether it has changed.
+  bool host_is_unknown = false;
   // Whether its noise is like that of most kernels, which then say something about it.
   bool has_typical_noise;
 };

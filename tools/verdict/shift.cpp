@@ -59,7 +59,7 @@ Decision decide_on_quickest(const TimedPair& pair, double change, double margin)
   // What a host that was slower at the baseline may hide, and what one that is slower now explains.
   const double hidden = std::clamp(-pair.host_change, 0.0, most);
   const bool is_busy = pair.host_change > std::log(busy_control_factor);
-  const double explained = is_busy ? most : std::max(pair.host_change, 0.0);
+  const double explained = is_busy || pair.host_is_unknown ? most : std::max(pair.host_change, 0.0);
   if (change + hidden + margin <= pair.threshold) {
     return {-change > pair.threshold + hidden ? Verdict::faster : Verdict::same};
   }
@@ -74,7 +74,10 @@ Decision decide_on_quickest(const TimedPair& pair, double change, double margin)
   if (change + margin <= pair.threshold) {
     return {Verdict::inconclusive, Ground::busy_baseline, "the host was slower at the baseline"};
   }
-  if (explained > margin && change - explained <= pair.threshold) {
+  if (pair.host_is_unknown && change > pair.threshold && change - explained <= pair.threshold) {
+    return {Verdict::inconclusive, Ground::unknown_host, "a busier host could explain it"};
+  }
+  if (!pair.host_is_unknown && explained > margin && change - explained <= pair.threshold) {
     return {Verdict::inconclusive, Ground::busy_host, "the host itself is slower"};
   }
   return too_noisy;
