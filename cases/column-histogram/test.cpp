@@ -10,12 +10,12 @@ TEST_CASE("Every rung gives Thrust's histograms at the posted size", "[correctne
 
 TEST_CASE("Every rung gives Thrust's histograms on awkward shapes", "[correctness][sanitize]") {
   // Rows, columns and bins. The optimized kernel changes its method after 48 and 12,288 bins, and
-  // for few rows.
+  // for small tables.
   const Problem problem =
       GENERATE(Problem{1, 2, 20}, Problem{2999, 1, 1}, Problem{19'251, 2, 7},
                Problem{.rows = 3392, .columns = 2, .bin_count = 48, .one_bin = true},
-               Problem{1381, 3, 49}, Problem{2041, 1, 300}, Problem{1040, 3, 12'288},
-               Problem{1896, 2, 12'289}, Problem{50'000, 1, 12'289}, Problem{5, 2100, 7});
+               Problem{131'381, 1, 49}, Problem{2041, 1, 300}, Problem{1040, 3, 12'288},
+               Problem{140'000, 1, 12'289}, Problem{5, 2100, 7});
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
 }
 

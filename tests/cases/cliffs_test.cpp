@@ -58,7 +58,10 @@ std::vector<std::array<Problem, 2>> around(std::initializer_list<size_t> lengths
 
 TEST_CASE("sum_rows has no cliff", "[.cliffs]") {
   check_neighbours(row_sums::definition(),
-                   around<row_sums::Problem>({4, 9, 20, 64, 256, 512, 2048, 12'288}));
+                   around<row_sums::Problem>({4, 9, 20, 64, 256, 512, 896, 2048, 8192, 12'288}));
+  check_neighbours(row_sums::definition(), {{{{1 << 18, 16}, {1 + (1 << 18), 16}}},
+                                            {{{4096, 1024}, {4097, 1024}}},
+                                            {{{512, 8192}, {513, 8192}}}});
 }
 
 TEST_CASE("argmax_rows has no cliff", "[.cliffs]") {
@@ -69,9 +72,9 @@ TEST_CASE("argmax_rows has no cliff", "[.cliffs]") {
 TEST_CASE("normalize_rows has no cliff", "[.cliffs]") {
   check_neighbours(
       layer_norm::definition(),
-      around<layer_norm::Problem>({3,    4,    7,    8,    11,   16,   24,     31,     32,
-                                   48,   64,   96,   128,  192,  256,  384,    512,    768,
-                                   1024, 2048, 3072, 4096, 6144, 8192, 12'288, 16'384, 32'768}));
+      around<layer_norm::Problem>({3,    4,    7,    8,    11,   16,     24,     31,    32,   48,
+                                   64,   96,   128,  192,  256,  384,    512,    768,   1024, 1536,
+                                   2048, 3072, 4096, 6144, 8192, 12'288, 16'384, 32'768}));
   check_neighbours(layer_norm::definition(), {{{{1 << 24, 1}, {1 << 23, 2}}},
                                               {{{1 << 23, 2}, {1 << 23, 3}}},
                                               {{{7, 802'816}, {8, 802'816}}},
@@ -101,10 +104,14 @@ TEST_CASE("histogram_columns has no cliff", "[.cliffs]") {
                     {{{100'000, 20, 25'000}, {100'000, 20, 25'001}}},
                     {{{500'000, 20, 49'152}, {500'000, 20, 49'153}}},
                     {{{128, 25'000}, {129, 25'000}}},
-                    {{{64, 2048}, {64, 2049}}},
+                    {{{64, 8192}, {64, 8193}}},
+                    {{{1024, 512}, {1024, 513}}},
+                    {{{4096, 128, 64}, {4096, 129, 64}}},
+                    {{{8192, 8, 256}, {8193, 8, 256}}},
+                    {{{131'072, 2, 256}, {131'073, 2, 256}}},
                     {{{1280, 5000}, {1281, 5000}}},
                     {{{3072, 2000, 48}, {3073, 2000, 48}}},
-                    {{{4096, 100}, {4097, 100}}}});
+                    {{{4096, 200}, {4097, 200}}}});
 }
 
 TEST_CASE("pairwise_distances has no cliff", "[.cliffs]") {

@@ -173,6 +173,10 @@ void try_histograms(size_t bin_count, Trial& trial, Sides sides) {
   auto bins = trial.numbers<std::int64_t>(rows * columns, -1, bin_count + 2);
   std::vector<float> answer(rows * bin_count);
   for (size_t index = 0; index < bins.size(); ++index) {
+    // In every other stretch, neighbours are mostly alike, as a photograph's are.
+    if (index / 97 % 2 == 1 && index % 7 != 0) {
+      bins[index] = bins[index - 1 - index % 3] % (std::int64_t{1} << 32);
+    }
     bins[index] += index % 13 == 5 ? std::int64_t{1} << 32 : 0;
     if (static_cast<u64>(bins[index]) < bin_count) {
       answer[index / columns * bin_count + bins[index]] += weights[index];
@@ -293,7 +297,8 @@ void try_norms_with_outlier(Trial& trial, Sides sides) {
 // The shapes reach every kernel that a function chooses from, and leave its last tile part empty.
 // clang-format off
 TEST_CASE("sum_rows is right at any pitch and alignment", "[sanitize]") {
-  in_each_placing({{1, 1}, {1100, 3}, {300, 9}, {70, 10}, {70, 21}, {37, 256}, {9, 257}, {1025, 2047}, {5, 513},
+  in_each_placing({{1, 1}, {1100, 3}, {300, 9}, {70, 10}, {70, 33}, {19, 65}, {37, 256}, {9, 257}, {5, 513}, {2, 8192},
+                   {210'001, 20}, {70'001, 61}, {17'001, 255}, {2101, 2047},
                    {3, 12'288}, {3, 12'289}, {256, 12'290}, {1, 4'300'001}}, try_sums);
 }
 
@@ -309,16 +314,18 @@ TEST_CASE("transpose is right on matrices too large for L2") {
 TEST_CASE("histogram_columns is right at any pitch and alignment, and leaves out stray bins", "[sanitize]") {
   const auto bin_count = GENERATE(as<size_t>(), 1, 48, 49, 700, 12'289, 49'153);
   CAPTURE(bin_count);
-  in_each_placing({{1, 1}, {3, 300}, {2, 1025}, {3, 4097}, {2, 50'001}}, std::bind_front(try_histograms, bin_count));
+  in_each_placing({{1, 1}, {3, 300}, {2, 8193}, {2, 131'073}}, std::bind_front(try_histograms, bin_count));
 }
 
-TEST_CASE("histogram_columns is right on many short columns", "[sanitize]") {
-  in_each_placing({{2049, 1}, {2050, 5}, {2051, 128}}, std::bind_front(try_histograms, 6));
-  in_each_placing({{2049, 3}}, std::bind_front(try_histograms, 100));
+TEST_CASE("histogram_columns is right on tables that are not small", "[sanitize]") {
+  in_each_placing({{2049, 1}, {105'000, 5}, {4100, 128}, {530, 1000}}, std::bind_front(try_histograms, 6));
+  in_each_placing({{15'000, 35}}, std::bind_front(try_histograms, 100));
+  in_each_placing({{130, 4095}}, std::bind_front(try_histograms, 3000));
+  in_each_placing({{3, 180'001}}, std::bind_front(try_histograms, 49'153));
 }
 
 TEST_CASE("histogram_columns takes any number of columns") {
-  in_each_placing({{70'000, 5}, {66'000, 129}, {600, 4100}}, std::bind_front(try_histograms, 6));
+  in_each_placing({{70'000, 5}, {530'000, 1}, {66'000, 129}, {600, 4100}}, std::bind_front(try_histograms, 6));
 }
 
 TEST_CASE("argmax_rows gives the first NaN or largest value, at any pitch and alignment", "[sanitize]") {
@@ -335,7 +342,7 @@ void in_each_norm_kernel(const std::function<void(Trial&, Sides)>& work) {
   in_each_placing({{3000, 1}, {1100, 2}, {1100, 3}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 768},
                    {3, 772}, {3, 2044}, {3, 4092}, {2, 4100}, {2, 16'384}, {3, 16'385},
                    {2, 8193}, {1, 1'100'001}, {300, 4}, {300, 8}, {70, 40}, {19, 120}, {9, 188},
-                   {5, 500}, {2, 3000}, {2, 8000}, {9, 16'388}}, work);
+                   {5, 500}, {3, 1500}, {2, 3000}, {2, 8000}, {9, 16'388}}, work);
 }
 
 }  // namespace

@@ -7,15 +7,17 @@ namespace casebook::column_histogram {
 void launch_optimized(const Table& table, cudaStream_t stream) {
   const size_t rows = table.rows();
   const size_t bins = table.bin_count();
-  const bool fits_block = bins <= shared_floats;
+  const bool has_too_many_bins =
+      bins > shared_floats && (bins > 4 * shared_floats || rows < 4 * bins);
+  const bool is_small = rows * table.columns() <= few_elements && rows <= few_elements / 4;
   if (rows == 0) {
     clear(table.histograms, stream);
-  } else if (!fits_block && (bins > 4 * shared_floats || rows < 4 * bins)) {
-    launch_global_atomics(table, stream);
-  } else if (rows <= 128 && table.columns() > 2048) {
-    launch_short_columns(table, stream);
   } else if (bins <= shared_floats / most_threads && rows > std::max<size_t>(1024, 64 * bins)) {
     launch_private(table, stream);
+  } else if (has_too_many_bins || is_small) {
+    launch_global_atomics(table, stream);
+  } else if (rows <= 128) {
+    launch_short_columns(table, stream);
   } else {
     launch_shared_copies(table, stream);
   }

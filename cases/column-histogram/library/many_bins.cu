@@ -2,6 +2,8 @@
 #include <bit>
 
 #include "../pieces.cuh"
+#include "casebook/gpu/dependent_launch.cuh"
+#include "pooling.cuh"
 
 namespace casebook::column_histogram {
 namespace {
@@ -14,7 +16,9 @@ struct Windows {
   unsigned copies;
 };
 
-// Neighbouring lanes add to different copies, which lie in neighbouring banks.
+// Neighbouring lanes add to different copies, which lie in neighbouring banks. With few copies
+// that helps little, so they pool their weights.
+template <bool Pools>
 __global__ void bin_in_copies(Table table, Pieces pieces, Windows windows) {
   extern __shared__ float copies[];
   const unsigned first_bin = blockIdx.x % windows.count * windows.width;
@@ -29,12 +33,17 @@ __global__ void bin_in_copies(Table table, Pieces pieces, Windows windows) {
   const unsigned last_copy = windows.copies - 1;
   float* own = copies + (threadIdx.x & last_copy);
   for_each_element(table, pieces, column, piece, blockDim.x, [&](u64 bin, float weight) {
-    if (bin - first_bin < width) {
-      atomicAdd(own + static_cast<unsigned>(bin - first_bin) * windows.copies, weight);
+    u32 cell = bin - first_bin < width ? bin - first_bin : no_cell<u32>;
+    if constexpr (Pools) {
+      cell = pooled(__activemask(), cell, weight);
+    }
+    if (cell != no_cell<u32>) {
+      atomicAdd(own + cell * windows.copies, weight);
     }
   });
   __syncthreads();
 
+  wait_for_previous_kernel();
   for (unsigned bin = threadIdx.x; bin < width; bin += blockDim.x) {
     float sum = 0;
     // Each lane starts at another copy, and so in another bank.
@@ -42,20 +51,6 @@ __global__ void bin_in_copies(Table table, Pieces pieces, Windows windows) {
       sum += copies[bin * windows.copies + ((bin + copy) & last_copy)];
     }
     hand_in(table, pieces, column, first_bin + bin, sum);
-  }
-}
-
-// The original, for any pitch and any bins.
-__global__ void bin_in_global(Table table) {
-  const size_t column = global_thread() / table.rows();
-  const size_t row = global_thread() % table.rows();
-  if (column >= table.columns()) {
-    return;
-  }
-  const float weight = table.weights.data()[column * table.weights.pitch() + row];
-  const u64 bin = table.bins.data()[column * table.bins.pitch() + row];
-  if (bin < table.bin_count()) {
-    atomicAdd(table.histograms.data() + column * table.histograms.pitch() + bin, weight);
   }
 }
 
@@ -72,17 +67,17 @@ void launch_shared_copies(const Table& table, cudaStream_t stream) {
       std::bit_floor(std::clamp<size_t>(std::min(rows, most_words) / width, 1, warp_size));
   const size_t warps = ceil_div(std::max<size_t>(rows, width), in_flight * warp_size);
   const unsigned threads = std::min<size_t>(warps * warp_size, most_threads);
+  const auto kernel = copies <= 2 ? bin_in_copies<true> : bin_in_copies<false>;
+  const unsigned blocks = count * pieces.count * table.columns();
+  const size_t shared_bytes = sizeof(float) * width * copies;
+  const Windows windows{count, width, copies};
   if (pieces.count > 1) {
-    clear(table.histograms, stream);
+    launch_clearing(table.histograms, stream);
+    launch_dependent_with_shared(kernel, blocks, threads, shared_bytes, stream, table, pieces,
+                                 windows);
+  } else {
+    kernel<<<blocks, threads, shared_bytes, stream>>>(table, pieces, windows);
   }
-  bin_in_copies<<<count * pieces.count * table.columns(), threads, sizeof(float) * width * copies,
-                  stream>>>(table, pieces, {count, width, copies});
-}
-
-void launch_global_atomics(const Table& table, cudaStream_t stream) {
-  clear(table.histograms, stream);
-  bin_in_global<<<blocks_for(table.rows() * table.columns(), most_threads), most_threads, 0,
-                  stream>>>(table);
 }
 
 }  // namespace casebook::column_histogram
