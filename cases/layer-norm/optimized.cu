@@ -31,11 +31,21 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
   input += row * (layer.input.pitch() / Width);
   output += row * (layer.output.pitch() / Width);
 
+  // Where there are registers for them, the weights and biases can arrive during the sums.
+  constexpr bool holds_all = Held <= 2;
   Piece<Width> held[Held]{};
+  Piece<Width> own_weights[Held];
+  Piece<Width> own_biases[Held];
   CASEBOOK_UNROLL
   for (int step = 0; step < Held; ++step) {
     if (const int piece = lane + step * Lanes; piece < pieces) {
       held[step] = input[piece];
+    }
+  }
+  if constexpr (holds_all) {
+    for (int step = 0; step < Held; ++step) {
+      own_weights[step] = weights[min(lane + step * Lanes, pieces - 1)];
+      own_biases[step] = biases[min(lane + step * Lanes, pieces - 1)];
     }
   }
 
@@ -74,8 +84,8 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
   CASEBOOK_UNROLL
   for (int step = 0; step < Held; ++step) {
     if (const int piece = lane + step * Lanes; piece < pieces) {
-      const Piece<Width> weight = weights[piece];
-      Piece<Width> result = biases[piece];
+      const Piece<Width> weight = holds_all ? own_weights[step] : weights[piece];
+      Piece<Width> result = holds_all ? own_biases[step] : biases[piece];
       for (int place = 0; place < Width; ++place) {
         result.values[place] += held[step].values[place] * scale * weight.values[place];
       }
@@ -107,11 +117,12 @@ bool hold_in(const Layer& layer, cudaStream_t stream) {
 bool hold_in_quads(const Layer& layer, cudaStream_t stream) {
   return hold_in<4, 1, 2>(layer, stream) || hold_in<4, 4, 2>(layer, stream) ||
          hold_in<4, 8, 2>(layer, stream) || hold_in<4, 16, 2>(layer, stream) ||
-         hold_in<4, 32, 2>(layer, stream) || hold_in<4, 32, 4>(layer, stream) ||
-         hold_in<4, 32, 6>(layer, stream) || hold_in<4, 128, 2>(layer, stream) ||
-         hold_in<4, 128, 4>(layer, stream) || hold_in<4, 128, 8>(layer, stream) ||
-         hold_in<4, 512, 3>(layer, stream) || hold_in<4, 256, 8>(layer, stream) ||
-         hold_in<4, 512, 8>(layer, stream);
+         hold_in<4, 32, 2>(layer, stream) || hold_in<4, 32, 3>(layer, stream) ||
+         hold_in<4, 64, 2>(layer, stream) || hold_in<4, 96, 2>(layer, stream) ||
+         hold_in<4, 128, 2>(layer, stream) || hold_in<4, 128, 3>(layer, stream) ||
+         hold_in<4, 256, 2>(layer, stream) || hold_in<4, 256, 3>(layer, stream) ||
+         hold_in<4, 512, 2>(layer, stream) || hold_in<4, 512, 3>(layer, stream) ||
+         hold_in<4, 256, 8>(layer, stream) || hold_in<4, 512, 8>(layer, stream);
 }
 
 bool hold_in_floats(const Layer& layer, cudaStream_t stream) {

@@ -1,6 +1,7 @@
 kernels = files('original.cu', 'padded.cu', 'wide_tile.cu', 'evidence/experiments.cu')
 library_sources = files(
   'optimized.cu',
+  'library/small.cu',
   'library/singles.cu',
   'library/narrow.cu',
   'library/thin.cu',

@@ -64,6 +64,13 @@ __global__ void add_partials(const float* partials, unsigned count, float* sums)
   store_block_sum(own, sums + blockIdx.x);
 }
 
+// A warp's batch of quads is 512 floats. Rows that fill only part of a first or second waste a
+// wait.
+bool suits_one_batch(size_t rows, size_t columns) {
+  const bool is_small = rows * columns <= size_t{1} << 22;
+  return columns <= most_batch_columns && (is_small || (columns > 256 && columns <= 896));
+}
+
 }  // namespace
 
 void launch_optimized(Matrix matrix, float* sums, float* partials, cudaStream_t stream) {
@@ -73,13 +80,15 @@ void launch_optimized(Matrix matrix, float* sums, float* partials, cudaStream_t 
     launch_narrow_rows<4, 4>(matrix, sums, stream);
   } else if (columns <= 9) {
     launch_narrow_rows<9, 1>(matrix, sums, stream);
+  } else if (suits_one_batch(rows, columns)) {
+    launch_one_batch(matrix, sums, stream);
   } else if (columns <= 20) {
     launch_short_rows<1>(matrix, sums, stream);
   } else if (columns <= 64) {
     launch_short_rows<4>(matrix, sums, stream);
   } else if (columns <= 256) {
     launch_short_rows<8>(matrix, sums, stream);
-  } else if (columns <= (rows < 1024 ? 512 : 2048)) {
+  } else if (columns <= 2048) {
     launch_short_rows<warp_size>(matrix, sums, stream);
   } else if (const RowPieces pieces = row_pieces(rows, columns); pieces.count == 1) {
     sum_long_rows<<<blocks_for(rows, 1), block_threads, 0, stream>>>(matrix, sums);

@@ -16,4 +16,8 @@ void launch_optimized(Matrix matrix, float* sums, float* partials, cudaStream_t 
 template <int Lanes>
 void launch_short_rows(Matrix matrix, float* sums, cudaStream_t stream);
 
+// In one_batch.cu, for under 2^31 rows.
+inline constexpr size_t most_batch_columns = 8192;
+void launch_one_batch(Matrix matrix, float* sums, cudaStream_t stream);
+
 }  // namespace casebook::row_sums

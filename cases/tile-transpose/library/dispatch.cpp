@@ -23,6 +23,10 @@ bool suits_quads(Input matrix) {
          matrix.columns() <= longest_side && matrix.pitch() <= UINT_MAX;
 }
 
+bool has_small_offsets(Input matrix) {
+  return matrix.rows() * matrix.pitch() <= UINT_MAX;
+}
+
 }  // namespace
 
 void launch_optimized(Input input, Output output, cudaStream_t stream) {
@@ -39,7 +43,10 @@ void launch_optimized(Input input, Output output, cudaStream_t stream) {
     launch_quads<large_side>(input, output, stream);
   } else if (in_quads) {
     launch_quads<wide_side>(input, output, stream);
-  } else if ((bytes <= small_bytes && fills_tiles) || (is_one_tile_high && shorter >= 20)) {
+  } else if (bytes <= small_bytes && fills_tiles && has_small_offsets(input) &&
+             has_small_offsets(output)) {
+    launch_small(input, output, stream);
+  } else if (is_one_tile_high && shorter >= 20) {
     launch_singles(input, output, stream);
   } else if (shorter <= narrow_limit) {
     launch_narrow(input, output, stream);

@@ -25,6 +25,9 @@ inline constexpr unsigned large_side = 64;
 template <unsigned Side>
 void launch_quads(Input input, Output output, cudaStream_t stream);
 
+// In small.cu. Every offset must fit 32 bits, and a row must fit a grid's second dimension.
+void launch_small(Input input, Output output, cudaStream_t stream);
+
 // In singles.cu. Both take any shape and alignment.
 void launch_singles(Input input, Output output, cudaStream_t stream);
 void launch_whole_sectors(Input input, Output output, cudaStream_t stream);

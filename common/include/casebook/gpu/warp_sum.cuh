@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "casebook/gpu/launch.cuh"
 
 namespace casebook {
@@ -27,7 +29,9 @@ __device__ __forceinline__ float block_sum(float value) {
     of_warp[threadIdx.x / warp_size] = value;
   }
   __syncthreads();
-  return warp_sum<warps>(of_warp[threadIdx.x % warps]);
+  constexpr int lanes = std::bit_ceil(unsigned{warps});
+  const unsigned warp = threadIdx.x % lanes;
+  return warp_sum<lanes>(warp < warps ? of_warp[warp] : 0);
 }
 
 }  // namespace casebook
