@@ -6,7 +6,8 @@ namespace casebook::codebook_gemv {
 namespace {
 
 Arguments prepare(Bench& bench, const Problem& problem) {
-  auto* weights = bench.input<u8>(problem.outputs() * row_bytes(problem.columns));
+  const size_t pieces = ceil_div(problem.outputs() * row_bytes(problem.columns), piece_bytes);
+  auto* weights = bench.input<u8>(pieces * piece_bytes);
   auto* vectors = bench.input<float>(static_cast<size_t>(problem.matrices) * problem.columns);
   generate_input(problem, weights, vectors);
   Arguments arguments{.weights = weights,
@@ -34,8 +35,7 @@ Ladder<Problem, Arguments> definition() {
        {"warp-per-row", "one warp per row, and the table still in constant memory",
         launch_warp_per_row},
        {"shared-table", "the table in shared memory", launch_shared_table},
-       {"optimized", "a table with no bank conflicts, and the vector in registers",
-        launch_optimized},
+       {"optimized", "copies of the table, and the products on tensor cores", launch_optimized},
        {vendor_peer("cublas", "cuBLAS on weights expanded to floats",
                     "the expansion and the handle"),
         CASEBOOK_WITH_CUBLAS(bind_cublas)},

@@ -27,6 +27,9 @@ struct Problem {
   }
 };
 
+// The weights lie in whole, aligned pieces of this size.
+inline constexpr u32 piece_bytes = 16;
+
 struct Arguments {
   const u8* weights;
   const Codebook* codebook;

@@ -1,43 +1,23 @@
-// Shared memory was the limit, so this reads less of it. The table has a copy for each pair of
-// banks, and a lane keeps its part of the vector in registers for many rows.
-#include <cuda_fp16.h>
+// Instructions were the limit, so the tensor cores take the weights as they leave the table. A warp
+// works on tiles of one pack from each of 16 rows, and keeps its part of the vector in registers.
+#include <cuda_pipeline.h>
 
 #include <algorithm>
 
-#include "case.hpp"
 #include "casebook/gpu/warp_sum.cuh"
-#include "strip.cuh"
+#include "table.cuh"
+#include "vector_part.cuh"
 
 namespace casebook::codebook_gemv {
 namespace {
 
-constexpr int block_warps = strip_threads / warp_size;
+constexpr int block_threads = codebook_entries;
+constexpr int block_warps = block_threads / warp_size;
 constexpr int resident_blocks = 3;
-constexpr int rows_in_flight = 2;
-
-// [table]
-// An entry is four halves. Half a warp loads at a time, and each of its lanes has its own copy.
-constexpr int copies = warp_size / 2;
-using Table = uint2[codebook_entries][copies];
-
-__device__ u32 as_halves(u8 low, u8 high) {
-  return __half_as_ushort(__ushort2half_rn(low)) | __half_as_ushort(__ushort2half_rn(high)) << 16;
-}
-
-__device__ void fill_table(Table& table, const Codebook& codebook) {
-  const u8* entry = codebook.entries[threadIdx.x];
-  const uint2 halves{as_halves(entry[0], entry[1]), as_halves(entry[2], entry[3])};
-  for (int copy = 0; copy < copies; ++copy) {
-    table[threadIdx.x][(threadIdx.x + copy) % copies] = halves;
-  }
-}
-// [/table]
-
-struct Run {
-  u32 index_pairs[run_groups];
-  u32 word;
-  __half scale;
-};
+constexpr int tile_rows = 16;
+constexpr int most_block_rows = 128;
+// So many pieces cover a pack, wherever it starts.
+constexpr int pack_pieces = 7;
 
 // A pack starts at an even address, and no wider load is sure to be aligned.
 struct Pack {
@@ -47,96 +27,166 @@ struct Pack {
 };
 static_assert(sizeof(Pack) == pack_bytes);
 
-__device__ Run load_run(const Pack& pack, unsigned run) {
-  const unsigned short* pairs = pack.index_pairs[run];
-  const unsigned short* word = pack.word_halves[run];
-  return {{__ldg(pairs), __ldg(pairs + 1), __ldg(pairs + 2), __ldg(pairs + 3)},
-          __ldg(word) | u32{__ldg(word + 1)} << 16,
-          __ldg(&pack.scale)};
+// A warp's tiles follow one another down the block's rows, and then go on to the next pack.
+struct Tile {
+  int pack;
+  int top;
+
+  [[nodiscard]] __device__ Tile next(int rows) const {
+    return top + tile_rows < rows ? Tile{pack, top + tile_rows} : Tile{pack + 1, 0};
+  }
+};
+
+// A block's rows. The first starts `skew` bytes into the piece at `start`.
+struct Band {
+  const u8* start;
+  u32 skew;
+  u32 pitch;
+  int rows;
+
+  [[nodiscard]] __device__ u32 offset(int row, int pack) const {
+    return skew + row * pitch + pack * pack_bytes;
+  }
+};
+
+// Room for one tile in shared memory. While it waits for one, the vector may pass through it.
+union Stage {
+  uint4 pieces[tile_rows][pack_pieces];
+  VectorPart::Exchange exchange;
+
+  // Eight lanes take a row. The band's last row stands in for those below it.
+  __device__ void start_loading(const Band& band, Tile tile) {
+    if (const unsigned piece = lane_in_warp() % 8; piece < pack_pieces) {
+      CASEBOOK_UNROLL
+      for (int first = 0; first < tile_rows; first += warp_size / 8) {
+        const int row = first + static_cast<int>(lane_in_warp() / 8);
+        const u32 offset = band.offset(min(tile.top + row, band.rows - 1), tile.pack);
+        __pipeline_memcpy_async(&pieces[row][piece],
+                                band.start + (offset / piece_bytes + piece) * piece_bytes,
+                                piece_bytes);
+      }
+    }
+    __pipeline_commit();
+  }
+
+  // Rows that are eight apart start equally far into their pieces.
+  [[nodiscard]] __device__ const Pack& pack(const Band& band, Tile tile, int row) const {
+    const u32 skew = band.offset(row % 8, tile.pack) % piece_bytes;
+    return *reinterpret_cast<const Pack*>(reinterpret_cast<const u8*>(pieces[row]) + skew);
+  }
+};
+
+__device__ u32 word_of(const Pack& pack, int run) {
+  return pack.word_halves[run][0] | u32{pack.word_halves[run][1]} << 16;
 }
 
-// [run]
-__device__ float run_product(const Run& run, const Table& table, const float* values) {
-  const unsigned copy = threadIdx.x % copies;
-  float sum = 0;
+// [product]
+// The products of the two packs that a team takes, in all of its lanes.
+__device__ float2 pack_products(const Table& table, const VectorPart& part, const Pack& upper,
+                                const Pack& lower) {
+  float2 products{};
   CASEBOOK_UNROLL
-  for (int group = 0; group < run_groups; ++group) {
-    const u32 seven = (run.word >> (7 * group)) & 0x7f;
-    const u32 signs = seven + (__popc(seven) << 7);
-    const uint2 first = table[run.index_pairs[group] & 0xff][copy];
-    const uint2 second = table[run.index_pairs[group] >> 8][copy];
-    const u32 pairs[]{first.x, first.y, second.x, second.y};
-    for (int place = 0; place < group_weights; place += 2) {
-      // The product moves this pair's signs to bits 15 and 31, where two halves keep theirs.
-      const u32 bits = pairs[place / 2] | ((signs * (0x40008000U >> place)) & 0x80008000U);
-      sum += __half2float(__ushort_as_half(bits)) * values[group * group_weights + place];
-      sum += __half2float(__ushort_as_half(bits >> 16)) * values[group * group_weights + place + 1];
+  for (int turn = 0; turn < lane_runs; ++turn) {
+    const int run = own_run(turn);
+    Sums sums{};
+    CASEBOOK_UNROLL
+    for (int group = 0; group < run_groups; ++group) {
+      const auto decoded = [&](const Pack& pack) {
+        const u32 seven_signs = word_of(pack, run) >> 7 * group & 0x7f;
+        return decode_group(table, pack.index_pairs[run][group], seven_signs);
+      };
+      const Group a = decoded(upper);
+      const Group b = decoded(lower);
+      const Right* right = part.factors[turn][group];
+      multiply_add(sums, {a.pairs[0], b.pairs[0], a.pairs[1], b.pairs[1]}, right[0]);
+      multiply_add(sums, {a.pairs[2], b.pairs[2], a.pairs[3], b.pairs[3]}, right[1]);
     }
+    const auto scaled = [&](const Pack& pack, const float* two) {
+      const auto step = static_cast<float>(word_of(pack, run) >> 28);
+      return (two[0] + two[1]) * (step + 0.5F) * (0.25F / magnitude_unit) * part.units[turn];
+    };
+    products.x += scaled(upper, sums.at[0]);
+    products.y += scaled(lower, sums.at[1]);
   }
-  return sum * __half2float(run.scale) * (static_cast<float>(run.word >> 28) / 4 + 0.125F);
+  return {warp_sum<team_lanes>(products.x) * __half2float(upper.scale),
+          warp_sum<team_lanes>(products.y) * __half2float(lower.scale)};
 }
-// [/run]
+// [/product]
 
-// [kernel]
-__global__ void __launch_bounds__(strip_threads, resident_blocks)
-    multiply_many_rows(Arguments arguments, int warp_rows, unsigned matrix_blocks) {
+__global__ void __launch_bounds__(block_threads, resident_blocks)
+    multiply_in_tiles(Arguments arguments, int block_rows, unsigned matrix_blocks) {
   __shared__ Table table;
-  __shared__ Strip strip;
-  fill_table(table, *arguments.codebook);
+  __shared__ Stage stages[block_warps][2];
+  __shared__ float sums[block_warps][most_block_rows];
 
-  const int columns = arguments.columns;
-  const int lane = lane_in_warp();
   const size_t matrix = blockIdx.x / matrix_blocks;
-  const int first_row =
-      (blockIdx.x % matrix_blocks * block_warps + threadIdx.x / warp_size) * warp_rows;
-  const int rows = min(warp_rows, arguments.rows - first_row);
+  const int first_row = blockIdx.x % matrix_blocks * block_rows;
   const size_t first_output = matrix * arguments.rows + first_row;
-  const auto row_packs = static_cast<u32>(ceil_div(columns, pack_weights));
-  const Pack* packs = reinterpret_cast<const Pack*>(arguments.weights) + first_output * row_packs;
+  const auto packs = static_cast<int>(ceil_div(arguments.columns, pack_weights));
+  const u32 pitch = packs * pack_bytes;
+  const u32 skew = first_output * pitch % piece_bytes;
+  const Band band{arguments.weights + (first_output * pitch - skew), skew, pitch,
+                  min(block_rows, arguments.rows - first_row)};
 
-  // Lane i keeps the sum of the warp's row i.
-  float total = 0;
-  for (int first = 0; first < columns; first += strip_columns) {
-    load_strip(strip, arguments.vectors + matrix * columns, first, columns);
-    float values[run_weights];
-    for (int place = 0; place < run_weights; ++place) {
-      values[place] = strip[lane][place];
+  // Each warp takes an eighth of the tiles. The shuffle shows the compiler that its lanes agree.
+  const int warp = __shfl_sync(whole_warp, static_cast<int>(threadIdx.x / warp_size), 0);
+  const auto down = static_cast<int>(ceil_div(band.rows, tile_rows));
+  const int begin = packs * down * warp / block_warps;
+  const int count = packs * down * (warp + 1) / block_warps - begin;
+  Tile tile{begin / down, begin % down * tile_rows};
+  if (count > 0) {
+    stages[warp][0].start_loading(band, tile);
+  }
+  for (unsigned row = lane_in_warp(); row < most_block_rows; row += warp_size) {
+    sums[warp][row] = 0;
+  }
+  table.fill(*arguments.codebook);
+  __syncthreads();
+
+  VectorPart part;
+#pragma unroll 1
+  for (int done = 0; done < count; ++done, tile = tile.next(band.rows)) {
+    const Stage& stage = stages[warp][done % 2];
+    Stage& spare = stages[warp][1 - done % 2];
+    if (done == 0 || tile.top == 0) {
+      part.load(arguments.vectors + matrix * arguments.columns, tile.pack * pack_weights,
+                arguments.columns, spare.exchange);
     }
-    // A lane past the row's end repeats the last run, and multiplies it by zeros.
-    const unsigned run = min(first / run_weights + lane, (columns - 1) / run_weights);
-
-    for (int row = 0; row < rows; row += rows_in_flight) {
-      Run runs[rows_in_flight];
-      CASEBOOK_UNROLL
-      for (int step = 0; step < rows_in_flight; ++step) {
-        const u32 pack = min(row + step, rows - 1) * row_packs + run / pack_runs;
-        runs[step] = load_run(packs[pack], run % pack_runs);
-      }
-      CASEBOOK_UNROLL
-      for (int step = 0; step < rows_in_flight; ++step) {
-        const float sum = warp_sum(run_product(runs[step], table, values));
-        total += lane == row + step ? sum : 0;
-      }
+    __pipeline_wait_prior(0);
+    __syncwarp();
+    if (done + 1 < count) {
+      spare.start_loading(band, tile.next(band.rows));
+    }
+    const float2 products = pack_products(table, part, stage.pack(band, tile, team()),
+                                          stage.pack(band, tile, team() + 8));
+    if (const int half = place_in_team(); half < 2) {
+      sums[warp][tile.top + 8 * half + team()] += half == 0 ? products.x : products.y;
     }
   }
-  if (lane < rows) {
-    arguments.products[first_output + lane] = total;
+  __syncthreads();
+
+  if (static_cast<int>(threadIdx.x) < band.rows) {
+    float total = 0;
+    for (const auto& of_warp : sums) {
+      total += of_warp[threadIdx.x];
+    }
+    arguments.products[first_output + threadIdx.x] = total;
   }
 }
-// [/kernel]
 
 }  // namespace
 
 void launch_optimized(const Arguments& arguments, cudaStream_t stream) {
-  // As many rows per warp as lets all the blocks run at once, up to one per lane.
-  const size_t outputs = static_cast<size_t>(arguments.matrices) * arguments.rows;
-  const int warps = arguments.multiprocessors * resident_blocks * block_warps;
-  const size_t wanted = ceil_div(outputs, warps * rows_in_flight) * rows_in_flight;
-  const auto warp_rows = static_cast<int>(std::min<size_t>(wanted, warp_size));
-  const unsigned matrix_blocks = blocks_for(arguments.rows, warp_rows * block_warps);
-  multiply_many_rows<<<matrix_blocks * arguments.matrices, strip_threads, 0, stream>>>(
-      arguments, warp_rows, matrix_blocks);
-  check_launch("multiply_many_rows");
+  // As many rows per block as lets all the blocks run at once, while their offsets fit 32 bits.
+  const size_t blocks =
+      std::max(1, arguments.multiprocessors * resident_blocks / arguments.matrices);
+  const auto block_rows = static_cast<int>(
+      std::min({ceil_div(arguments.rows, blocks * tile_rows) * tile_rows, size_t{most_block_rows},
+                (size_t{1} << 31) / row_bytes(arguments.columns)}));
+  const unsigned matrix_blocks = blocks_for(arguments.rows, block_rows);
+  multiply_in_tiles<<<matrix_blocks * arguments.matrices, block_threads, 0, stream>>>(
+      arguments, block_rows, matrix_blocks);
+  check_launch("multiply_in_tiles");
 }
 
 }  // namespace casebook::codebook_gemv

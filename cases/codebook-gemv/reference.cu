@@ -36,7 +36,8 @@ CASEBOOK_HD double weight_at(const Arguments& arguments, size_t output, int colu
 }  // namespace
 
 void generate_input(const Problem& problem, u8* weights, float* vectors) {
-  const size_t bytes = problem.outputs() * row_bytes(problem.columns);
+  const size_t bytes =
+      ceil_div(problem.outputs() * row_bytes(problem.columns), piece_bytes) * piece_bytes;
   thrust::tabulate(thrust::device, weights, weights + bytes,
                    [problem] CASEBOOK_HD(size_t byte) -> u8 {
                      const auto bits = static_cast<u8>(random_bits(1, byte));

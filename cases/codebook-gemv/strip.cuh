@@ -1,4 +1,5 @@
-// A strip is as much of the vector as a warp covers in one step, with a run for each lane.
+// In warp_per_row.cu, a strip is as much of the vector as a warp covers in one step, with a run for
+// each lane.
 #pragma once
 
 #include "case.hpp"
