@@ -34,9 +34,14 @@ CASEBOOK_INLINE constexpr Place place_of(size_t offset) {
           byte % taps};
 }
 
-// The optimized kernel's thread takes one window of one pixel, and stores it phase by phase.
+// The optimized kernel's thread takes one window of one pixel at a time.
 CASEBOOK_INLINE constexpr Place window_of(size_t thread, int phase) {
   return {static_cast<u32>(thread / windows), phase, static_cast<int>(thread % windows), 0};
+}
+
+// Of an even phase and the next, it stores one, for its own window and its neighbour's.
+CASEBOOK_INLINE constexpr Place store_of(size_t thread, int even_phase) {
+  return window_of(thread - thread % 2, even_phase + static_cast<int>(thread % 2));
 }
 
 }  // namespace casebook::texture_gather

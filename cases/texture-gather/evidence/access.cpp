@@ -7,12 +7,12 @@ namespace {
 
 std::vector<AccessPattern> patterns() {
   const auto own_pixel = [](unsigned lane) { return output_offset({lane, 0, 0, 0}); };
-  const auto own_window = [](unsigned lane) { return output_offset(window_of(lane, 0)); };
+  const auto two_windows = [](unsigned lane) { return output_offset(store_of(lane, 0)); };
   return {{{"original"}, "store", {{1, own_pixel}}},
           {{"staged"}, "store", {{1, [](unsigned lane) { return lane; }}}},
           {{"uchar4"}, "store", {{4, own_pixel}}},
           {{"coalesced-uchar4"}, "store", {{4, [](unsigned lane) { return 4 * lane; }}}},
-          {{"optimized"}, "store", {{taps, own_window}}}};
+          {{"optimized"}, "store", {{2 * taps, two_windows}}}};
 }
 
 }  // namespace
