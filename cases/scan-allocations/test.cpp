@@ -27,7 +27,7 @@ TEST_CASE("On the host's clock, each call that is spared counts", "[speed]") {
   CHECK_THAT(times.speedup("optimized", "original"),
              AtLeast(3.3).on(hopper).elsewhere(1.3, "a wait costs microseconds on any host"));
   CHECK_THAT(times.speedup("kept-scratch", "original"),
-             Between(0.9, 2).on(hopper).because("so small an allocation costs little"));
+             Between(0.9, 1.6).on(hopper).because("so small an allocation costs little"));
   CHECK_THAT(times.speedup("no-waits", "kept-scratch"),
              AtLeast(1.5).on(hopper).because("the host queues everything at once"));
   CHECK_THAT(times.speedup("optimized", "cub"),
