@@ -1,5 +1,7 @@
 """Makes contenders of the peers that are written in Python, all on a problem's own inputs."""
 
+import sys
+import threading
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Any
@@ -11,6 +13,11 @@ import triton_peers
 from contest import Contender
 from jax.experimental.buffer_callback import buffer_callback
 from problems import Problem
+from shapes import Shape
+
+# At some shapes, JAX compiles for many minutes.
+JAX_COMPILE_SECONDS = 15.0
+too_slow_to_compile: set[tuple[str, str, Shape]] = set()
 
 
 def called(
@@ -55,6 +62,19 @@ def stream_of_jax() -> int:
     return streams[0]
 
 
+def compiles_in_time(function: str, shape: Shape, contender: Contender) -> bool:
+    key = (function, contender.name, shape)
+    if key not in too_slow_to_compile:
+        # Nothing can stop the compiler, so its thread is left behind.
+        first_call = threading.Thread(target=contender.launch, daemon=True)
+        first_call.start()
+        first_call.join(JAX_COMPILE_SECONDS)
+        if first_call.is_alive():
+            print(f"left out: {contender.name} does not compile at {shape}", file=sys.stderr)
+            too_slow_to_compile.add(key)
+    return key not in too_slow_to_compile
+
+
 def in_jax(function: str, problem: Problem) -> list[Contender]:
     fixed = "size" if function == "histogram_columns" else ()
     calls = {
@@ -62,7 +82,8 @@ def in_jax(function: str, problem: Problem) -> list[Contender]:
         for name, call in one_liners.JAX[function].items()
     }
     inputs = map(jax.dlpack.from_dlpack, problem.inputs)
-    return called("JAX", calls, function, problem, inputs, stream_of_jax())
+    contenders = called("JAX", calls, function, problem, inputs, stream_of_jax())
+    return [each for each in contenders if compiles_in_time(function, problem.shape, each)]
 
 
 def in_cupy(cupy: Any, function: str, problem: Problem) -> list[Contender]:

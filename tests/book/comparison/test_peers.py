@@ -2,7 +2,9 @@
 
 import math
 import os
+import threading
 import unittest
+from unittest import mock
 
 os.environ["TRITON_INTERPRET"] = "1"
 
@@ -53,6 +55,14 @@ class Peers(unittest.TestCase):
 
     def test_pytorch(self):
         self.check("PyTorch")
+
+    def test_a_call_that_jax_is_slow_to_compile_is_left_out_and_waited_for_once(self):
+        release, calls = threading.Event(), []
+        self.addCleanup(release.set)
+        stuck = contest.Contender("JAX stuck", lambda: (calls.append(1), release.wait()))
+        with mock.patch.object(peers, "JAX_COMPILE_SECONDS", 0.5):
+            verdicts = [peers.compiles_in_time("sum_rows", (2, 3), stuck) for _ in range(2)]
+        self.assertEqual((verdicts, calls), ([False, False], [1]))
 
     def test_each_compiled_call_is_one_graph(self):
         # Compiling for the CPU would take minutes, and says nothing about the code for a GPU.
