@@ -58,6 +58,10 @@ void launch_shares(const Arguments& arguments, Plan plan, unsigned multiprocesso
                    cudaStream_t stream);
 Launch bind_cusparse(const Arguments& arguments, Bench& bench);
 
+// For the claims.
+void launch_gathers_alone(const Arguments& arguments, int cached, unsigned multiprocessors,
+                          cudaStream_t stream);
+
 // In reference.cu.
 void generate_input(const Problem& problem, int* offsets, int* neighbours, float* weights,
                     float* values);

@@ -63,11 +63,10 @@ def preferred() -> list[str]:
 
 
 def main_gpu(case: str, kind: str = "times") -> str:
-    """The one that the case's chapter quotes."""
-    for gpu in preferred():
-        if gpu in gpus(case, kind):
-            return gpu
-    raise NotRecorded(f"no record holds the {kind} of {case}")
+    """The one that the case's chapter quotes. A record of the present code comes first."""
+    if not (holders := [gpu for gpu in preferred() if gpu in gpus(case, kind)]):
+        raise NotRecorded(f"no record holds the {kind} of {case}")
+    return max(holders, key=lambda gpu: records.is_current(kind, gpu, case))
 
 
 @cache

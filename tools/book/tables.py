@@ -11,6 +11,13 @@ from facts import digits, main_gpu, time_us
 from markdown_table import table
 
 STALE = " †"
+FAR_FROM_FLOOR = 1.3
+UNITS = {
+    "most_issue_busy": "a scheduler",
+    "tensor_busy": "tensor cores",
+    "l1_busy": "L1",
+    "dram_busy": "DRAM",
+}
 
 
 def marked(text: str, gpu: str, case: str, kind: str = "times") -> str:
@@ -39,6 +46,21 @@ def limits() -> str:
         rows.append([marked(name, gpu, case), *map(digits, (own / floor, share, peer / own))])
     titles = ["optimized ÷ floor", "floor, % of peak", "peer ÷ optimized"]
     return table([f"on the {facts.preferred()[0]}", *titles], rows)
+
+
+def busiest_units() -> str:
+    """For each kernel that stays well above its floor, the part of the GPU that it keeps busiest."""
+    rows = []
+    for case, size, gpu in profiled():
+        own, floor = (facts.best_us(case, size, main_gpu(case), r) for r in ("optimized", "floor"))
+        path = f"{case}/{size}/optimized"
+        if own / floor > FAR_FROM_FLOOR and path in facts.results(gpu, "counters"):
+            percent, unit = max((facts.counter(path, key, gpu), key) for key in UNITS)
+            kernel_us = facts.counter(path, "time_ns", gpu) / 1e3
+            name = marked(f"{case}, {gpu}", gpu, case, "counters")
+            figures = map(digits, (percent, kernel_us, kernel_us * percent / 100))
+            rows.append([name, UNITS[unit], *figures])
+    return table(["ncu", "busiest part", "busy, %", "kernel, µs", "bound, µs"], rows, 2)
 
 
 def counters(case: str, size: str, gpu: str, names: Sequence[str], only: str = "") -> str:

@@ -2,9 +2,21 @@
 #include "casebook/harness.hpp"
 
 namespace casebook::skewed_rows {
+namespace {
+
+Launch bind_gathers_alone(const Arguments& arguments, Bench& bench) {
+  const int cached = plan_shares(arguments, bench.device().index, most_cached).cached;
+  return {std::bind_front(launch_gathers_alone, arguments, cached, bench.device().multiprocessors)};
+}
+
+}  // namespace
 
 void add_claims(Ladder<Problem, Arguments>& subject) {
-  subject.add_experiment("sorted", "the posted graph", {}, {"original", "three-kernels"});
+  subject.add_off_ladder(
+      {{{"gathers-alone", Role::floor, "the edges and their gathers, and no rows"},
+        bind_gathers_alone}});
+  subject.add_experiment("sorted", "the posted graph", {},
+                         {"original", "three-kernels", "optimized", "gathers-alone"});
   subject.add_experiment("even", "as many edges, spread evenly", {.degrees = Degrees::even},
                          {"original"});
   subject.add_experiment("shuffled", "the posted graph, with its vertices in random order",
