@@ -31,8 +31,8 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
   input += row * (layer.input.pitch() / Width);
   output += row * (layer.output.pitch() / Width);
 
-  // Where there are registers for them, the weights and biases can arrive during the sums.
-  constexpr bool holds_all = Held <= 2;
+  // The weights and biases can arrive during the sums, but short rows cannot spare the registers.
+  constexpr bool holds_all = Held <= 2 && Lanes >= 128;
   Piece<Width> held[Held]{};
   Piece<Width> own_weights[Held];
   Piece<Width> own_biases[Held];
