@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import unittest
+from itertools import groupby
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tools" / "book"))
@@ -18,15 +19,26 @@ SHARED_ACCESS = re.compile(r"\b(LDS|STS|ATOMS|LDSM|STSM|LDGSTS)\b")
 
 
 def our_kernels():
-    """Each mangled name, and whether that kernel reaches shared memory."""
+    """Each mangled name, with its archive."""
     archives = [path for path in BUILD.glob("cases/*.a") if path.name != "libreferences.a"]
     for archive in [BUILD / "common/libharness.a", *archives]:
         if b".nv_fatbin" not in archive.read_bytes():
             continue
-        dump = subprocess.check_output(["cuobjdump", "-sass", archive], text=True)
-        for name, code in disassembly.KERNEL.findall(dump):
+        listing = subprocess.check_output(["cuobjdump", "-res-usage", archive], text=True)
+        for name in re.findall(r"Function (\S+):", listing):
             if not name.startswith("_ZN3cub"):
-                yield name, bool(SHARED_ACCESS.search(code))
+                yield name, archive
+
+
+def reach_shared_memory(kernels):
+    """Disassembling is slow, so only these kernels are."""
+    for archive, group in groupby(kernels, key=lambda kernel: kernel[1]):
+        names = {name for name, _ in group}
+        command = ["cuobjdump", "-sass", "-fun", ",".join(names), archive]
+        dump = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+        found = disassembly.KERNEL.findall(dump)
+        assert {name for name, _ in found} == names, archive
+        yield from (name for name, code in found if SHARED_ACCESS.search(code))
 
 
 class Exclusions(unittest.TestCase):
@@ -34,15 +46,20 @@ class Exclusions(unittest.TestCase):
     def setUpClass(cls):
         cls.kernels = list(our_kernels())
 
+    def named(self, parts):
+        return [kernel for kernel in self.kernels if any(part in kernel[0] for part in parts)]
+
+    def test_a_tile_is_seen_to_be_in_shared_memory(self):
+        self.assertTrue(list(reach_shared_memory(self.named(["transpose_quads"]))))
+
     def test_every_kernel_with_shared_memory_is_watched(self):
-        sharing = [name for name, shares in self.kernels if shares]
-        self.assertTrue(sharing)
-        parts = kernel_names.unwatched_by_racecheck()
-        self.assertEqual([(part, name) for name in sharing for part in parts if part in name], [])
+        unwatched = self.named(kernel_names.unwatched_by_racecheck())
+        self.assertEqual(list(reach_shared_memory(unwatched)), [])
 
     def test_every_exclusion_names_a_kernel(self):
-        names = " ".join(name for name, _ in self.kernels)
-        self.assertEqual([p for p in kernel_names.without_shared_memory() if p not in names], [])
+        self.assertEqual(
+            [p for p in kernel_names.without_shared_memory() if not self.named([p])], []
+        )
 
 
 if __name__ == "__main__":
