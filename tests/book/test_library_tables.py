@@ -15,7 +15,8 @@ CODE = {"build": "this", "cases": {"row-sums": {"": ["", ""], "optimized": ["lau
 
 
 def contest(times, data="uniform", shape=(1000, 3), source="points", **errors):
-    return {"shape": shape, "source": source, "data": data, "times_us": times, "errors": errors}
+    measured = {"times_us": times, "errors": errors, "copy_us": 9}
+    return {"shape": shape, "source": source, "data": data, **measured}
 
 
 def run_of(*contests, code_hash="code", gpu="X1", **versions):
@@ -48,7 +49,7 @@ class LibraryTables(unittest.TestCase):
 
     def test_each_shape_is_judged_by_its_fastest_peer_on_its_worst_data(self):
         self.save(
-            contest({"casebook": 10, "a": 40, "b": 20}) | {"copy_us": 9},
+            contest({"casebook": 10, "a": 40, "b": 20}),
             contest({"casebook": 10, "a": 40}, shape=(5, 5)),
             contest({"casebook": 10, "a": 8, "b": 20}, "patches", (5, 5)),
         )
@@ -56,7 +57,7 @@ class LibraryTables(unittest.TestCase):
             self.rows(),
             [
                 "| 1,000 × 3 | points | uniform | b | 10.0 | 9.00 | 2.00× |",
-                "| 5 × 5 | points | patches | a | 10.0 | - | **0.800×, a loss** |",
+                "| 5 × 5 | points | patches | a | 10.0 | 9.00 | **0.800×, a loss** |",
             ],
         )
         summary = library_tables.library_summary()
@@ -64,8 +65,8 @@ class LibraryTables(unittest.TestCase):
 
     def test_a_less_exact_peer_is_no_rival_and_is_shown_where_it_wins(self):
         times = {"casebook": 10, "rough": 5, "exact": 30}
-        shown = "exact | 10.0 | - | 3.00×<br>0.500× against rough, less exact, on uniform |"
-        lost = "rough | 10.0 | - | **0.500×, a loss** |"
+        shown = "exact | 10.0 | 9.00 | 3.00×<br>0.500× against rough, less exact, on uniform |"
+        lost = "rough | 10.0 | 9.00 | **0.500×, a loss** |"
         for ours, rough, exact, ending in (
             (1e-7, 1e-3, 0, shown),
             (1e-7, 9e-6, 0, lost),
@@ -97,22 +98,17 @@ class LibraryTables(unittest.TestCase):
         self.assertRegex(library_tables.against_peers("sum_rows"), r"(?s)H100.*3\.00× \|$")
         self.assertIn("**loses 1 of 1** | 3.00× to 3.00×,", library_tables.library_summary())
 
-    def test_a_run_that_lacks_peers_says_so_and_gives_way_to_a_whole_one(self):
-        self.save(contest({"casebook": 1, "PyTorch sum": 50, "JAX": 9}), gpu="H100", jax="0.7")
-        self.assertRegex(
-            library_tables.library_summary(),
-            r"^\*\*These runs lack torch.compile, Triton and CuPy, .*\*\* "
-            r"The peers are from CUDA 13.0, PyTorch 2.9 and JAX 0.7.\n",
-        )
-        self.assertFalse(library_tables.is_current("sum_rows", {"gpu": "NVIDIA H100"}))
+    def test_the_summary_names_the_peers_versions(self):
+        self.save(contest({"casebook": 1, "a": 2}), jax="0.11")
+        self.assertIn("CUDA 13.0, PyTorch 2.9 and JAX 0.11.", library_tables.library_summary())
 
-        whole = contest({"casebook": 1, **dict.fromkeys(library_tables.LIBRARIES, 2)})
-        self.save(whole)
-        self.assertIn("our µs, X1", library_tables.against_peers("sum_rows"))
-        self.assertIn("Some of these runs lack", library_tables.library_summary())
-        self.save(whole, gpu="H100")
-        self.assertNotIn("lack", library_tables.library_summary())
-        self.assertTrue(library_tables.is_current("sum_rows", {"gpu": "NVIDIA H100"}))
+    def test_a_gpu_is_current_only_for_what_it_ran_from_the_present_code(self):
+        self.save(contest({"casebook": 1, "a": 2}))
+        self.save(contest({"casebook": 1, "a": 2}), gpu="X2", code_hash="other")
+        current = [
+            library_tables.is_current("sum_rows", {"gpu": f"NVIDIA X{n}"}) for n in (1, 2, 3)
+        ]
+        self.assertEqual(current, [True, False, False])
 
     def test_a_new_run_keeps_the_other_functions_and_an_old_one_is_marked(self):
         times = contest({"casebook": 1, "a": 2})

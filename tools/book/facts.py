@@ -62,11 +62,17 @@ def preferred() -> list[str]:
     return sorted(every, key=merits, reverse=True)
 
 
+def preferred_for(case: str, kind: str = "times") -> list[str]:
+    """The same, but with those first that have the case from the present code."""
+    return sorted(preferred(), key=lambda gpu: not records.is_current(kind, gpu, case))
+
+
 def main_gpu(case: str, kind: str = "times") -> str:
-    """The one that the case's chapter quotes. A record of the present code comes first."""
-    if not (holders := [gpu for gpu in preferred() if gpu in gpus(case, kind)]):
-        raise NotRecorded(f"no record holds the {kind} of {case}")
-    return max(holders, key=lambda gpu: records.is_current(kind, gpu, case))
+    """The one that the case's chapter quotes."""
+    for gpu in preferred_for(case, kind):
+        if gpu in gpus(case, kind):
+            return gpu
+    raise NotRecorded(f"no record holds the {kind} of {case}")
 
 
 @cache

@@ -58,16 +58,11 @@ def is_present(run: Any) -> bool:
     return records.is_present_code(run, run["rung"], run.get("build", ""))
 
 
-def absent_libraries(run: Any) -> list[str]:
-    present = {name.split()[0] for contest in run["shapes"] for name in contest["times_us"]}
-    return [library for library in LIBRARIES if library not in present]
-
-
 def is_current(function: str, machine: Any) -> bool:
-    """Whether that machine's kind of GPU has a run of the present code against every peer."""
+    """Whether that machine's kind of GPU has a run of the present code."""
     gpu = records.gpu_of({"machine": machine})
     runs = [run for run in published().get(function, []) if records.gpu_of(run) == gpu]
-    return any(is_present(run) and not absent_libraries(run) for run in runs)
+    return any(map(is_present, runs))
 
 
 def gpu_title(run: Any) -> str:
@@ -75,7 +70,7 @@ def gpu_title(run: Any) -> str:
 
 
 def is_less_exact(peer: str, contest: Any) -> bool:
-    errors = contest.get("errors", {})
+    errors = contest["errors"]
     allowed = max(LESS_EXACT_FACTOR * errors.get(OURS, 0), LESS_EXACT_ERROR)
     return bool(errors.get(peer, 0) > allowed)
 
@@ -119,7 +114,7 @@ def row_of(contests: list[Any]) -> list[str]:
         worst["data"],
         rival(worst),
         digits(worst["times_us"][OURS]),
-        digits(worst["copy_us"]) if "copy_us" in worst else "-",
+        digits(worst["copy_us"]),
         (f"**{ratio}, a loss**" if speedup(worst) < 1 else ratio) + less_exact_winner(contests),
     ]
 
@@ -143,9 +138,9 @@ def of_run(run: Any) -> str:
 
 
 def against_peers(function: str) -> str:
-    """Its shapes on one GPU: the one that met the most peers, and of those the H100."""
+    """Its shapes on one GPU: the H100, if it has a run."""
     runs = published().get(function, [])
-    runs.sort(key=lambda run: (len(absent_libraries(run)), records.gpu_of(run) != "H100"))
+    runs.sort(key=lambda run: records.gpu_of(run) != "H100")
     return of_run(runs[0]) if runs else NOT_RECORDED
 
 
@@ -177,15 +172,6 @@ def versions(runs: list[Any]) -> str:
     return f"The peers are from {listed(each, 'and')}."
 
 
-def caveat(runs: list[Any]) -> str:
-    partial = [run for run in runs if absent_libraries(run)]
-    absent = [name for name in LIBRARIES if any(name in absent_libraries(run) for run in partial)]
-    if not absent:
-        return ""
-    which = "These runs" if len(partial) == len(runs) else "Some of these runs"
-    return f"**{which} lack {listed(absent, 'and')}, so expect far smaller speedups.** "
-
-
 def library_summary() -> str:
     """Each function's speedups and losses on every GPU."""
     functions = published()
@@ -198,7 +184,7 @@ def library_summary() -> str:
         ranges = {records.gpu_of(run): range_of(run) for run in runs}
         rows.append([f"`{function}`", *(ranges.get(gpu, "-") for gpu in gpus)])
     summary = table(["speedup", *gpus], rows, 1 + len(gpus))
-    return f"{caveat(every)}{versions(every)}\n\n{summary}"
+    return f"{versions(every)}\n\n{summary}"
 
 
 TABLES: dict[str, Callable[..., str]] = {

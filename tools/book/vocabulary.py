@@ -79,7 +79,7 @@ def inline_words(case: str, gpu: str) -> dict[str, Any]:
 def inline_figure(page: Path, call: str, sentence: str) -> str:
     """One that only another GPU has comes from that one, and says so."""
     case = chapters.case_of(page)
-    gpus = named_gpu(sentence) or facts.preferred()
+    gpus = named_gpu(sentence) or facts.preferred_for(case)
     lacks: list[str] = []
     for gpu in gpus:
         try:
