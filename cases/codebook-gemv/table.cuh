@@ -16,7 +16,8 @@ struct alignas(16) Table {
 
   u32 entries[codebook_entries][copies];
 
-  // A block calls it, with a thread for each entry.
+  // A block calls it, with a thread for each entry. They start at different copies, to spread over
+  // the banks.
   __device__ void fill(const Codebook& codebook) {
     const u8* bytes = codebook.entries[threadIdx.x];
     const u32 entry = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | u32{bytes[3]} << 24;
@@ -26,8 +27,8 @@ struct alignas(16) Table {
     }
   }
 
-  // For one of the four indices in a word. A dot product of bytes picks it out, scales it and adds
-  // the lane's own address, all in one instruction.
+  // For one of the four indices in a word. A dot product of bytes gives own + 64 * index in one
+  // instruction.
   [[nodiscard]] __device__ u32 look_up(u32 indices, unsigned which) const {
     const u32 own = shared_address(&entries[0][threadIdx.x % copies]);
     const u32 address = __dp4a(indices, u32{sizeof entries[0]} << 8 * which, own);
@@ -46,7 +47,8 @@ __device__ inline Group decode_group(const Table& table, u32 indices, u32 seven_
   // Each product moves four of the signs to the top bits of four bytes.
   constexpr u32 top_bits = 0x80808080;
   const u32 first_signs = (seven_signs * 0x10204080) & top_bits;
-  const u32 last_signs = (seven_signs * 0x00020408 + (u32(__popc(seven_signs)) << 31)) & top_bits;
+  const u32 last_signs =
+      (seven_signs * 0x00020408 + (static_cast<u32>(__popc(seven_signs)) << 31)) & top_bits;
   const u32 first = table.look_up(indices, 0);
   const u32 last = table.look_up(indices, 1);
   // Each half gets a magnitude as its low byte, and a sign as its high byte.

@@ -18,6 +18,37 @@ struct alignas(Width * sizeof(float)) Piece {
 template <int Lanes>
 constexpr int block_threads = Lanes <= warp_size ? least_threads : Lanes;
 
+// A thread's weights and biases. Loaded early, they arrive during the sums, but short rows cannot
+// spare the registers for that.
+template <int Width, int Lanes, int Held>
+class Factors {
+ public:
+  __device__ Factors(const Piece<Width>* weights, const Piece<Width>* biases, int lane, int pieces)
+      : weights_(weights), biases_(biases) {
+    if constexpr (are_early) {
+      for (int step = 0; step < Held; ++step) {
+        own_weights_[step] = weights[min(lane + step * Lanes, pieces - 1)];
+        own_biases_[step] = biases[min(lane + step * Lanes, pieces - 1)];
+      }
+    }
+  }
+
+  [[nodiscard]] __device__ Piece<Width> weight(int step, int piece) const {
+    return are_early ? own_weights_[step] : weights_[piece];
+  }
+  [[nodiscard]] __device__ Piece<Width> bias(int step, int piece) const {
+    return are_early ? own_biases_[step] : biases_[piece];
+  }
+
+ private:
+  static constexpr bool are_early = Held <= 2 && Lanes >= 128;
+
+  const Piece<Width>* weights_;
+  const Piece<Width>* biases_;
+  Piece<Width> own_weights_[Held];
+  Piece<Width> own_biases_[Held];
+};
+
 // [kernel]
 template <int Width, int Lanes, int Held>
 __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
@@ -31,23 +62,14 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
   input += row * (layer.input.pitch() / Width);
   output += row * (layer.output.pitch() / Width);
 
-  // The weights and biases can arrive during the sums, but short rows cannot spare the registers.
-  constexpr bool holds_all = Held <= 2 && Lanes >= 128;
   Piece<Width> held[Held]{};
-  Piece<Width> own_weights[Held];
-  Piece<Width> own_biases[Held];
   CASEBOOK_UNROLL
   for (int step = 0; step < Held; ++step) {
     if (const int piece = lane + step * Lanes; piece < pieces) {
       held[step] = input[piece];
     }
   }
-  if constexpr (holds_all) {
-    for (int step = 0; step < Held; ++step) {
-      own_weights[step] = weights[min(lane + step * Lanes, pieces - 1)];
-      own_biases[step] = biases[min(lane + step * Lanes, pieces - 1)];
-    }
-  }
+  const Factors<Width, Lanes, Held> factors(weights, biases, lane, pieces);
 
   // A first estimate of the mean. It stays finite for a row of the largest floats.
   const float share = __fdividef(1, columns);
@@ -84,8 +106,8 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
   CASEBOOK_UNROLL
   for (int step = 0; step < Held; ++step) {
     if (const int piece = lane + step * Lanes; piece < pieces) {
-      const Piece<Width> weight = holds_all ? own_weights[step] : weights[piece];
-      Piece<Width> result = holds_all ? own_biases[step] : biases[piece];
+      const Piece<Width> weight = factors.weight(step, piece);
+      Piece<Width> result = factors.bias(step, piece);
       for (int place = 0; place < Width; ++place) {
         result.values[place] += held[step].values[place] * scale * weight.values[place];
       }

@@ -49,7 +49,7 @@ def limits() -> str:
 
 
 def busiest_units() -> str:
-    """For each kernel that stays well above its floor, the part of the GPU that it keeps busiest."""
+    """For each kernel well above its floor, the part of the GPU that it keeps busiest."""
     rows = []
     for case, size, gpu in profiled():
         own, floor = (facts.best_us(case, size, main_gpu(case), r) for r in ("optimized", "floor"))
