@@ -14,6 +14,7 @@ PLACED = [case for part in chapters.read_json(chapters.READING_ORDER) for case i
 MANUAL = [page for page in ROOT.glob("docs/*.md") if page.name != "changelog.md"]
 SECTIONS = ["The puzzle", "The diagnosis", "The ladder", "How to spot it in your own code"]
 THINGS = "load|store|thread|warp|block|lane|row|column|pixel|request|launch|cycle|second"
+RECORDED_SHAPE = re.compile(r"(?m)^\| [\d,]+( × [\d,]+)+ \|.*")
 A_FOR_PER = re.compile(
     rf"(?i)\b(sectors|bytes|passes|threads|registers|blocks|instructions) an? ({THINGS}|SM)[.,;:|]"
 )
@@ -40,9 +41,11 @@ class Form(unittest.TestCase):
         lengths = {case: words(text) for case, text in self.chapters()}
         self.assertEqual({case: count for case, count in lengths.items() if count > 2500}, {})
 
-    def test_the_manual_has_at_most_15_pages_and_24000_words(self):
+    def test_the_manual_has_at_most_15_pages_and_23400_words(self):
         self.assertLessEqual(len(MANUAL), 15)
-        self.assertLessEqual(sum(words(read(page)) for page in MANUAL), 24_000)
+        # A table of the comparison has a row for each loss, which no limit should hold back.
+        texts = [RECORDED_SHAPE.sub("", read(page)) for page in MANUAL]
+        self.assertLessEqual(sum(map(words, texts)), 23_400)
 
     def test_a_chapter_opens_with_its_answers_and_has_every_part(self):
         for case, text in self.chapters():
