@@ -23,5 +23,12 @@ foreach gpu : ['h100', 'h200']
   )
 endforeach
 
+test(
+  'public headers',
+  python,
+  args: ['-B', files('test_public_headers.py')],
+  env: {'NVCC': ' '.join(nvcc.cmd_array())},
+  suite: 'host',
+)
 test('summary', python, args: ['-B', files('test_summary.py')], suite: 'host')
 test('build requirements', python, args: ['-B', files('test_backend.py')], suite: 'host')

@@ -18,6 +18,10 @@ __device__ __forceinline__ float warp_sum(float value) {
 }
 // [/warp]
 
+// Outside the function, which could call std::bit_ceil only with --expt-relaxed-constexpr.
+template <unsigned Values>
+inline constexpr int lanes_for = std::bit_ceil(Values);
+
 // The sum over a block of `Threads` threads, in all of them. The whole block must call it, and pass
 // a barrier before it calls it again.
 template <int Threads>
@@ -29,7 +33,7 @@ __device__ __forceinline__ float block_sum(float value) {
     of_warp[threadIdx.x / warp_size] = value;
   }
   __syncthreads();
-  constexpr int lanes = std::bit_ceil(unsigned{warps});
+  constexpr int lanes = lanes_for<warps>;
   const unsigned warp = threadIdx.x % lanes;
   return warp_sum<lanes>(warp < warps ? of_warp[warp] : 0);
 }
