@@ -39,7 +39,7 @@ Ladder<Problem, Arguments> definition() {
        {"uchar4", "four bytes per store, still one thread per pixel", launch_uchar4, aligned},
        {"coalesced-uchar4", "neighbouring threads store neighbouring words",
         launch_coalesced_uchar4, aligned},
-       {"optimized", "one 32-byte window per thread, transposed in registers", launch_optimized},
+       {"optimized", "two 32-byte windows per thread, transposed in registers", launch_optimized},
        {"floor", "read as much as the windows touch, and fill the output", move_bytes}});
   subject.puzzle = "Copying 256 bytes per pixel from a texture is very slow";
   subject.source = "NVIDIA forum, \"Why taking so much time?\"";
