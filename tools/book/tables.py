@@ -34,12 +34,15 @@ def ladder(case: str, size: str) -> str:
     return table([marked(f"on the {gpu}", gpu, case), "µs", f"speedup over `{base}`"], rows)
 
 
+def headline_us(case: str, role: str) -> float:
+    return facts.best_us(case, facts.headline_size(case), main_gpu(case), role)
+
+
 def limits() -> str:
     rows = []
     for case in facts.recorded_cases():
         size, gpu = facts.headline_size(case), main_gpu(case)
-        roles = ("optimized", "floor", "peer")
-        own, floor, peer = (facts.best_us(case, size, gpu, role) for role in roles)
+        own, floor, peer = (headline_us(case, role) for role in ("optimized", "floor", "peer"))
         needed = facts.results(gpu).get(f"{case}/{size}/optimized", {}).get("bytes", 0)
         share = 100 * needed / floor / facts.peak_bytes_per_us(gpu)
         name = case + f", on the {gpu}" * (gpu != facts.preferred()[0])
@@ -52,9 +55,9 @@ def busiest_units() -> str:
     """For each kernel well above its floor, the part of the GPU that it keeps busiest."""
     rows = []
     for case, size, gpu in profiled():
-        own, floor = (facts.best_us(case, size, main_gpu(case), r) for r in ("optimized", "floor"))
+        over_floor = headline_us(case, "optimized") / headline_us(case, "floor")
         path = f"{case}/{size}/optimized"
-        if own / floor > FAR_FROM_FLOOR and path in facts.results(gpu, "counters"):
+        if over_floor > FAR_FROM_FLOOR and path in facts.results(gpu, "counters"):
             percent, unit = max((facts.counter(path, key, gpu), key) for key in UNITS)
             kernel_us = facts.counter(path, "time_ns", gpu) / 1e3
             name = marked(f"{case}, {gpu}", gpu, case, "counters")
