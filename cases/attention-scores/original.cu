@@ -4,8 +4,8 @@
 
 #include "batched_products.hpp"
 #include "case.hpp"
+#include "casebook/gpu/intrinsics.hpp"
 #include "casebook/gpu/warp_sum.cuh"
-#include "power_of_2.cuh"
 
 namespace casebook::attention_scores {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "power_of_2.cuh"
+#include "casebook/gpu/intrinsics.hpp"
 #include "tile.cuh"
 
 namespace casebook::attention_scores {

@@ -6,8 +6,7 @@ namespace casebook::codebook_gemv {
 namespace {
 
 Arguments prepare(Bench& bench, const Problem& problem) {
-  const size_t pieces = ceil_div(problem.outputs() * row_bytes(problem.columns), piece_bytes);
-  auto* weights = bench.input<u8>(pieces * piece_bytes);
+  auto* weights = bench.input<u8>(problem.weight_bytes());
   auto* vectors = bench.input<float>(static_cast<size_t>(problem.matrices) * problem.columns);
   generate_input(problem, weights, vectors);
   Arguments arguments{.weights = weights,

@@ -8,6 +8,9 @@
 
 namespace casebook::codebook_gemv {
 
+// The weights lie in whole, aligned pieces of this size.
+inline constexpr u32 piece_bytes = 16;
+
 // The defaults are the posted size.
 struct Problem {
   int matrices = 8;
@@ -19,6 +22,9 @@ struct Problem {
   bool halves_allowed = false;
 
   [[nodiscard]] size_t outputs() const { return static_cast<size_t>(matrices) * rows; }
+  [[nodiscard]] size_t weight_bytes() const {
+    return ceil_div(outputs() * row_bytes(columns), piece_bytes) * piece_bytes;
+  }
   // The terms are below 2 and have random signs, so even a running sum errs by only about
   // columns * 2^-27. Leaving a term out costs about 0.2. Rounding to halves changes each term by
   // about 2^-13, and those errors add up as a random walk.
@@ -26,9 +32,6 @@ struct Problem {
     return halves_allowed ? std::sqrt(columns) * 0x1p-10 : (columns + 8) * 0x1p-23;
   }
 };
-
-// The weights lie in whole, aligned pieces of this size.
-inline constexpr u32 piece_bytes = 16;
 
 struct Arguments {
   const u8* weights;

@@ -36,9 +36,7 @@ CASEBOOK_HD double weight_at(const Arguments& arguments, size_t output, int colu
 }  // namespace
 
 void generate_input(const Problem& problem, u8* weights, float* vectors) {
-  const size_t bytes =
-      ceil_div(problem.outputs() * row_bytes(problem.columns), piece_bytes) * piece_bytes;
-  thrust::tabulate(thrust::device, weights, weights + bytes,
+  thrust::tabulate(thrust::device, weights, weights + problem.weight_bytes(),
                    [problem] CASEBOOK_HD(size_t byte) -> u8 {
                      const auto bits = static_cast<u8>(random_bits(1, byte));
                      if (byte % pack_bytes == scale_offset + 1) {

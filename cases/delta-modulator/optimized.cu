@@ -100,8 +100,7 @@ __global__ __launch_bounds__(busy_warps* warp_size, 1) void modulate_optimized(
 
 // The loaded code decides too, since code from older PTX has no copy instructions.
 bool runs_on_hopper() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, modulate_optimized), "read the modulator's attributes");
+  const cudaFuncAttributes loaded = loaded_code(modulate_optimized);
   return loaded.binaryVersion == 90 && loaded.ptxVersion == 90;
 }
 

@@ -3,13 +3,13 @@
 
 #include <numbers>
 
+#include "casebook/gpu/intrinsics.hpp"
+
 namespace casebook::state_scan {
 
 // Two instructions. Without that flag, even __expf spends three more on subnormal results.
 __device__ __forceinline__ float fast_exp(float value) {
-  float power = value * std::numbers::log2e_v<float>;
-  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
-  return power;
+  return power_of_2(value * std::numbers::log2e_v<float>);
 }
 
 // Above 20 it equals its argument, and the exp would soon overflow.

@@ -134,10 +134,7 @@ void launch_warpgroups(const Arguments& arguments, cudaStream_t stream) {
 
 // Built for anything but sm_90a, the kernel is empty.
 bool has_warpgroup_products() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, product_by_warpgroups<Precision::full, true>),
-        "read a kernel's attributes");
-  return loaded.sharedSizeBytes > 0;
+  return loaded_code(product_by_warpgroups<Precision::full, true>).sharedSizeBytes > 0;
 }
 
 void launch_optimized(const Arguments& arguments, cudaStream_t stream) {

@@ -63,10 +63,7 @@ void launch_in(const Arguments& arguments, cudaStream_t stream) {
 }  // namespace
 
 bool has_tf32_products() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, product_by_warps<Precision::tf32, true>),
-        "read a kernel's attributes");
-  return loaded.ptxVersion >= 80;
+  return loaded_code(product_by_warps<Precision::tf32, true>).ptxVersion >= 80;
 }
 
 void launch_tensor_cores(const Arguments& arguments, cudaStream_t stream) {

@@ -54,6 +54,16 @@ CASEBOOK_INLINE float multiply_rounded(float left, float right) {
 #endif
 }
 
+// One instruction, as with --use_fast_math. exp2f adds three, for results below 2^-126.
+CASEBOOK_INLINE float power_of_2(float exponent) {
+#ifdef __CUDA_ARCH__
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(exponent));
+  return exponent;
+#else
+  return std::exp2(exponent);
+#endif
+}
+
 // Off by a last bit or two, and 0 for a subnormal. One instruction, where sqrtf takes about eight.
 CASEBOOK_INLINE float approximate_sqrt(float value) {
 #ifdef __CUDA_ARCH__

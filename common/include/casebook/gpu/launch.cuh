@@ -20,4 +20,12 @@ inline unsigned blocks_for(size_t items, size_t items_per_block) {
   return static_cast<unsigned>(ceil_div(items, items_per_block));
 }
 
+// Of the code that the GPU will run, which may have been built for an older one.
+template <class... Parameters>
+cudaFuncAttributes loaded_code(void (*kernel)(Parameters...)) {
+  cudaFuncAttributes loaded{};
+  check(cudaFuncGetAttributes(&loaded, kernel), "read a kernel's attributes");
+  return loaded;
+}
+
 }  // namespace casebook
