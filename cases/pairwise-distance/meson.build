@@ -3,6 +3,7 @@ library_sources = files(
   'optimized.cu',
   'library/short_rows.cu',
   'library/few_rows.cu',
+  'library/teams.cu',
   'library/split.cu',
   'library/warp_products.cu',
   'library/marked_tiles.cu',

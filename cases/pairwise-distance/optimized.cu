@@ -398,10 +398,7 @@ void launch_tiles(const Matrices& matrices, const Scratch& scratch, cudaStream_t
 
 // The loaded code decides, not the GPU: built for anything but sm_90a, the kernel is empty.
 bool has_warpgroup_products() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, distance_by_warpgroups<true, false>),
-        "read a kernel's attributes");
-  return loaded.sharedSizeBytes > 0;
+  return loaded_code(distance_by_warpgroups<true, false>).sharedSizeBytes > 0;
 }
 
 void launch_warpgroup_products(const Matrices& matrices, const Scratch& scratch,

@@ -219,17 +219,25 @@ Case library_calls(const Trial& trial) {
 }  // namespace
 
 TEST_CASE("pairwise_distances takes any pitch and alignment", "[correctness][sanitize]") {
-  // Short rows, small tiles, few rows, and tensor cores in halves and in doubles.
   const auto problem = GENERATE(values<Problem>({
+      // Teams, of each form.
       {.a_rows = 1, .b_rows = 1, .depth = 1},
-      {.a_rows = 200, .b_rows = 5, .depth = 7},
-      {.a_rows = 65, .b_rows = 33, .depth = 11},
-      {.a_rows = 70, .b_rows = 150, .depth = 16},
-      {.a_rows = 70, .b_rows = 150, .depth = 19},
-      {.a_rows = 3, .b_rows = 2050, .depth = 30},
+      {.a_rows = 200, .b_rows = 5, .depth = 19},
       {.a_rows = 37, .b_rows = 75, .depth = 141},
-      {.a_rows = 13, .b_rows = 2050, .depth = 516},
+      {.a_rows = 4501, .b_rows = 2, .depth = 36},
+      {.a_rows = 71, .b_rows = 150, .depth = 7},
       {.a_rows = 2050, .b_rows = 19, .depth = 35},
+      {.a_rows = 13, .b_rows = 2051, .depth = 516},
+      // Short rows, in wide tiles and in tall ones.
+      {.a_rows = 700, .b_rows = 50, .depth = 3},
+      {.a_rows = 400, .b_rows = 350, .depth = 19},
+      {.a_rows = 35, .b_rows = 2050, .depth = 30},
+      {.a_rows = 33'001, .b_rows = 5, .depth = 7},
+      // Small tiles, and few rows.
+      {.a_rows = 237, .b_rows = 275, .depth = 141},
+      {.a_rows = 25, .b_rows = 2050, .depth = 516},
+      {.a_rows = 3500, .b_rows = 19, .depth = 35},
+      // Tensor cores, in halves and in doubles.
       {.a_rows = 900, .b_rows = 1200, .depth = 24, .twin_gap = 1e-4},
       {.a_rows = 900, .b_rows = 1200, .depth = 24, .cluster_gap = 5},
       {.a_rows = 900, .b_rows = 1200, .depth = 24, .cluster_gap = 1e5},
@@ -251,9 +259,18 @@ TEST_CASE("pairwise_distances takes any shape", "[correctness]") {
       {.a_rows = 70'000, .b_rows = 49, .depth = 33},
       {.a_rows = 70, .b_rows = 50, .depth = 20'001},
       {.a_rows = 9, .b_rows = 2048, .depth = 20'001},
+      {.a_rows = 230, .b_rows = 220, .depth = 5001},
+      {.a_rows = 25, .b_rows = 2048, .depth = 5001},
   }));
   CHECK_THAT(library_calls({problem, 0, 0}), AllRungsMatchReference());
   CHECK_THAT(library_calls({problem, 1, 3}), AllRungsMatchReference());
+}
+
+TEST_CASE("pairwise_distances takes small problems with teams of every size", "[correctness]") {
+  const unsigned depth = GENERATE(4, 8, 13, 32, 61, 64, 128, 255, 260);
+  const auto [a_rows, b_rows] =
+      GENERATE(table<unsigned, unsigned>({{1, 333}, {4501, 2}, {3, 43'001}, {101, 161}}));
+  CHECK_THAT(library_calls({{a_rows, b_rows, depth}}), AllRungsMatchReference());
 }
 
 TEST_CASE("pairwise_distances keeps the digits of near rows, however far off the others are",
@@ -268,9 +285,9 @@ TEST_CASE("pairwise_distances keeps the digits of near rows, however far off the
 TEST_CASE("pairwise_distances gives 0 for equal rows, confines a NaN, and repeats its bits",
           "[correctness]") {
   const auto twist = GENERATE(Trial::same_matrix, Trial::not_finite, Trial::repeated);
-  const auto problem =
-      GENERATE(Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{990, 990, 70},
-               Problem{.a_rows = 990, .b_rows = 990, .depth = 70, .cluster_gap = 5});
+  const auto problem = GENERATE(
+      Problem{50, 50, 3}, Problem{50, 50, 70}, Problem{300, 300, 3}, Problem{300, 300, 70},
+      Problem{990, 990, 70}, Problem{.a_rows = 990, .b_rows = 990, .depth = 70, .cluster_gap = 5});
   // The shift also picks the row of B with an infinity, and the centre's sample has the first.
   const size_t shift = GENERATE(0, 5);
   CHECK_THAT(library_calls({problem, 0, shift, twist}), AllRungsMatchReference());

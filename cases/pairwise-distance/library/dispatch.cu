@@ -22,6 +22,20 @@ bool is_thin(size_t a_rows, size_t b_rows, size_t few) {
   return std::min(a_rows, b_rows) <= few && std::max(a_rows, b_rows) >= 2048;
 }
 
+// Teams load a row again for every few pairs. That pays while tiles would be too few to fill the
+// SMs, or nearly empty.
+bool suits_teams(size_t a_rows, size_t b_rows, size_t depth) {
+  const size_t pairs = a_rows * b_rows;
+  const size_t few = std::min(a_rows, b_rows);
+  if (few <= 4) {
+    return few <= 2 || depth <= most_short_depth || pairs <= size_t{1} << 17;
+  }
+  if (depth > deep_for_teams) {
+    return pairs <= 49'152;
+  }
+  return pairs <= (depth <= 8 ? 32'768 : (size_t{1} << 21) / std::max<size_t>(depth, 16));
+}
+
 // Past 16 columns, tensor cores win once there are pairs enough to pay for their launches, and each
 // row is in enough of them to pay for its split.
 bool has_short_rows(size_t a_rows, size_t b_rows, size_t depth) {
@@ -103,6 +117,8 @@ void launch_on_any_tensor_cores(const Matrices& matrices, void* scratch, cudaStr
 void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stream) {
   if (uses_tensor_cores(matrices.a_rows, matrices.b_rows, matrices.depth)) {
     launch_on_tensor_cores(matrices, scratch, stream);
+  } else if (suits_teams(matrices.a_rows, matrices.b_rows, matrices.depth)) {
+    launch_teams(matrices, stream);
   } else if (has_short_rows(matrices.a_rows, matrices.b_rows, matrices.depth)) {
     launch_short_rows(matrices, stream);
   } else if (has_few_rows(matrices.a_rows, matrices.b_rows)) {

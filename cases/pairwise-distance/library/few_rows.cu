@@ -2,8 +2,8 @@
 // other matrix streams past them from DRAM straight into registers.
 #include <algorithm>
 
-#include "casebook/gpu/intrinsics.hpp"
 #include "fours.cuh"
+#include "sides.cuh"
 
 namespace casebook::pairwise_distance {
 namespace {
@@ -11,26 +11,6 @@ namespace {
 constexpr unsigned thread_pairs = 32;
 template <unsigned Few>
 constexpr unsigned block_threads = 16 * Few;
-
-struct Side {
-  const float* values;
-  size_t pitch;
-  unsigned rows;
-  // In the distances, from one of these rows to the next.
-  size_t stride;
-
-  // The last row stands in for those past it, whose distances are not stored.
-  [[nodiscard]] __device__ const float* row(unsigned index) const {
-    return values + min(index, rows - 1) * pitch;
-  }
-};
-
-struct Sides {
-  Side few;
-  Side many;
-  unsigned depth;
-  float* distances;
-};
 
 // Adds up each of `sums` over a row's lanes, and deals the totals out among them in order, into the
 // front of the array. Each step halves what a lane keeps, so it takes about one shuffle per sum.
@@ -111,21 +91,12 @@ __global__ void __launch_bounds__(block_threads<Few>, Few == 8 ? 5 : 3)
   for (unsigned i = 0; i < dealt; ++i) {
     const unsigned of_few = first_few + (lane * dealt + i) / owned;
     const unsigned of_many = first_own + (lane * dealt + i) % owned * warp_teams;
-    if (of_few < few.rows && of_many < many.rows) {
-      distances[of_few * few.stride + of_many * many.stride] = approximate_sqrt(totals[i]);
-    }
+    sides.store(of_few, of_many, totals[i]);
   }
 }
 
-Sides sides_of(const Matrices& matrices) {
-  const Side a{matrices.a, matrices.a_pitch, matrices.a_rows, matrices.distances_pitch};
-  const Side b{matrices.b, matrices.b_pitch, matrices.b_rows, 1};
-  return a.rows <= b.rows ? Sides{a, b, matrices.depth, matrices.distances}
-                          : Sides{b, a, matrices.depth, matrices.distances};
-}
-
 template <unsigned Few, unsigned Lanes>
-void launch_teams(const Matrices& matrices, cudaStream_t stream) {
+void launch_blocks(const Matrices& matrices, cudaStream_t stream) {
   const Sides sides = sides_of(matrices);
   const auto kernel = has_rows_of_quads(matrices) ? distance_to_few_rows<true, Few, Lanes>
                                                   : distance_to_few_rows<false, Few, Lanes>;
@@ -143,9 +114,9 @@ void launch_few_rows(const Matrices& matrices, cudaStream_t stream) {
   const bool sixteens_fit = blocks_for(few, 8) % 2 == 0;
   // Eight lanes read whole lines of the cache and make more blocks, but take longer to add up.
   if (matrices.depth > 192 || many < 32'768) {
-    (sixteens_fit ? launch_teams<16, 8> : launch_teams<8, 8>)(matrices, stream);
+    (sixteens_fit ? launch_blocks<16, 8> : launch_blocks<8, 8>)(matrices, stream);
   } else {
-    (sixteens_fit ? launch_teams<16, 4> : launch_teams<8, 4>)(matrices, stream);
+    (sixteens_fit ? launch_blocks<16, 4> : launch_blocks<8, 4>)(matrices, stream);
   }
   check_launch("distance_to_few_rows");
 }

@@ -48,4 +48,8 @@ __device__ inline float plus_squares(float sum, float4 four) {
   return sum + four.x * four.x + four.y * four.y + four.z * four.z + four.w * four.w;
 }
 
+__device__ inline float squared_norm(float4 four) {
+  return plus_squares(-0.0F, four);
+}
+
 }  // namespace casebook::pairwise_distance

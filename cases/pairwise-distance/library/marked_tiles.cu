@@ -101,14 +101,12 @@ __global__ void __launch_bounds__(direct_threads, 1)
 // The loaded code decides, not the GPU: built for anything else, the kernel is empty. A Hopper card
 // may also have few units for doubles.
 bool has_fast_doubles() {
-  cudaFuncAttributes loaded{};
-  check(cudaFuncGetAttributes(&loaded, redo_in_doubles<true>), "read a kernel's attributes");
   int device = 0;
   int slowdown = 0;
   check(cudaGetDevice(&device), "ask for the current device");
   check(cudaDeviceGetAttribute(&slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, device),
         "ask how fast doubles are");
-  return loaded.sharedSizeBytes > 0 && slowdown <= 2;
+  return loaded_code(redo_in_doubles<true>).sharedSizeBytes > 0 && slowdown <= 2;
 }
 
 }  // namespace

@@ -1,17 +1,16 @@
 // Rows of a few floats, such as points in space. A thread keeps two rows of B in registers, so that
 // each load from A's tile serves two pairs, and a warp stores neighbouring cells.
 #include <algorithm>
-#include <array>
+#include <bit>
 
 #include "casebook/gpu/intrinsics.hpp"
+#include "casebook/gpu/small_divisor.hpp"
 #include "tuned.hpp"
 
 namespace casebook::pairwise_distance {
 namespace {
 
 constexpr unsigned block_threads = 256;
-constexpr unsigned a_tile_rows = 64;
-constexpr unsigned b_tile_rows = 128;
 constexpr unsigned held_rows = 2;
 
 // It lives in shared memory, padded with zeros to `Depth`.
@@ -31,31 +30,31 @@ struct alignas(16) ShortRows {
   }
 };
 
-// The threads lie 2^width_bits to a row of distances.
-template <unsigned Depth>
-__global__ void distance_of_short_rows(Matrices matrices, unsigned across, unsigned width_bits) {
-  __shared__ ShortRows<a_tile_rows, Depth> a;
-  __shared__ ShortRows<b_tile_rows, Depth> b;
-  const unsigned top = blockIdx.x / across * a_tile_rows;
-  const unsigned left = blockIdx.x % across * b_tile_rows;
-  const unsigned rows = min(a_tile_rows, matrices.a_rows - top);
-  const unsigned columns = min(b_tile_rows, matrices.b_rows - left);
+// A tile has `Height` rows of A and `Breadth` of B. The threads lie `width` to a row of distances.
+template <unsigned Depth, unsigned Height, unsigned Breadth>
+__global__ void distance_of_short_rows(Matrices matrices, unsigned across, SmallDivisor width) {
+  __shared__ ShortRows<Height, Depth> a;
+  __shared__ ShortRows<Breadth, Depth> b;
+  const unsigned top = blockIdx.x / across * Height;
+  const unsigned left = blockIdx.x % across * Breadth;
+  const unsigned rows = min(Height, matrices.a_rows - top);
+  const unsigned columns = min(Breadth, matrices.b_rows - left);
   a.load(matrices.a_row(top), matrices.a_pitch, rows, matrices.depth);
   b.load(matrices.b_row(left), matrices.b_pitch, columns, matrices.depth);
   __syncthreads();
 
-  const unsigned column = threadIdx.x & ((1U << width_bits) - 1);
-  if (column >= columns) {
+  const unsigned column = width.remainder(threadIdx.x);
+  const unsigned rows_at_once = width.quotient(block_threads);
+  unsigned row = width.quotient(threadIdx.x);
+  if (column >= columns || row >= rows_at_once) {
     return;
   }
   float to[held_rows][Depth];
   for (unsigned held = 0; held < held_rows; ++held) {
     for (unsigned k = 0; k < Depth; ++k) {
-      to[held][k] = b.values[column + (held << width_bits)][k];
+      to[held][k] = b.values[column + held * width.value()][k];
     }
   }
-  const unsigned rows_at_once = block_threads >> width_bits;
-  unsigned row = threadIdx.x >> width_bits;
   float* cell = matrices.cell(top + row, left + column);
   for (; row < rows; row += rows_at_once, cell += rows_at_once * matrices.distances_pitch) {
     float sums[held_rows]{};
@@ -65,29 +64,35 @@ __global__ void distance_of_short_rows(Matrices matrices, unsigned across, unsig
       }
     }
     for (unsigned held = 0; held < held_rows; ++held) {
-      if (column + (held << width_bits) < columns) {
-        cell[held << width_bits] = approximate_sqrt(sums[held]);
+      if (column + held * width.value() < columns) {
+        cell[held * width.value()] = approximate_sqrt(sums[held]);
       }
     }
+  }
+}
+
+template <unsigned Height, unsigned Breadth, unsigned Depth = 4>
+void launch_tiles(const Matrices& matrices, cudaStream_t stream) {
+  if (matrices.depth <= Depth) {
+    const unsigned needed = blocks_for(std::min(matrices.b_rows, Breadth), held_rows);
+    // On the shortest rows the stores take the time, so idle lanes cost less than ragged stores.
+    const SmallDivisor width(Depth == 4 && needed > 12 ? std::bit_ceil(needed) : needed);
+    const unsigned across = blocks_for(matrices.b_rows, Breadth);
+    const unsigned blocks = blocks_for(matrices.a_rows, Height) * across;
+    distance_of_short_rows<Depth, Height, Breadth>
+        <<<blocks, block_threads, 0, stream>>>(matrices, across, width);
+  } else if constexpr (Depth < most_short_depth) {
+    launch_tiles<Height, Breadth, Depth + 4>(matrices, stream);
   }
 }
 
 }  // namespace
 
 void launch_short_rows(const Matrices& matrices, cudaStream_t stream) {
-  // The first also takes rows with no values.
-  const std::array kernels{distance_of_short_rows<4>,  distance_of_short_rows<8>,
-                           distance_of_short_rows<12>, distance_of_short_rows<16>,
-                           distance_of_short_rows<20>, distance_of_short_rows<24>,
-                           distance_of_short_rows<28>, distance_of_short_rows<most_short_depth>};
-  const auto kernel = kernels.at((std::max(matrices.depth, 1U) - 1) / 4);
-  unsigned width_bits = 0;
-  while ((held_rows << width_bits) < std::min(matrices.b_rows, b_tile_rows)) {
-    ++width_bits;
-  }
-  const unsigned across = blocks_for(matrices.b_rows, b_tile_rows);
-  const unsigned blocks = blocks_for(matrices.a_rows, a_tile_rows) * across;
-  kernel<<<blocks, block_threads, 0, stream>>>(matrices, across, width_bits);
+  // A tall tile gives a block enough work when B has few rows.
+  const bool is_tall =
+      matrices.a_rows >= 32'768 && matrices.b_rows <= (matrices.depth > 8 ? 64 : 24);
+  (is_tall ? launch_tiles<128, 64> : launch_tiles<64, 128>)(matrices, stream);
   check_launch("distance_of_short_rows");
 }
 

@@ -28,10 +28,6 @@ constexpr int top_exponent = 15;
 // Any norm but 0 keeps the guard from doubting a pair with a row of padding.
 constexpr RowFacts padding_facts{1, 0};
 
-__device__ float squared_norm(float4 four) {
-  return four.x * four.x + four.y * four.y + four.z * four.z + four.w * four.w;
-}
-
 // For DoubleTile. Other GPUs never use it, and some are slow at doubles.
 class ExactNorm {
  public:

@@ -32,6 +32,8 @@ size_t scratch_bytes(const Matrices& matrices);
 void launch_optimized(const Matrices& matrices, void* scratch, cudaStream_t stream);
 
 // What it chooses from.
+inline constexpr unsigned deep_for_teams = 128;
+void launch_teams(const Matrices& matrices, cudaStream_t stream);
 inline constexpr unsigned most_short_depth = 32;
 void launch_short_rows(const Matrices& matrices, cudaStream_t stream);
 void launch_few_rows(const Matrices& matrices, cudaStream_t stream);

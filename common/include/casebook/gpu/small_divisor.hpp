@@ -4,7 +4,7 @@
 
 namespace casebook {
 
-// Divides an index within a tile by one multiplication. Both numbers must be under 2^15.
+// Divides an index by one multiplication. The two numbers' product must be under 2^31.
 class SmallDivisor {
  public:
   explicit SmallDivisor(unsigned value) : value_(value), inverse_((1U << 31) / value + 1) {}
