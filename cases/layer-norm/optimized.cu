@@ -18,14 +18,13 @@ struct alignas(Width * sizeof(float)) Piece {
 template <int Lanes>
 constexpr int block_threads = Lanes <= warp_size ? least_threads : Lanes;
 
-// A thread's weights and biases. Loaded early, they arrive during the sums, but short rows cannot
-// spare the registers for that.
-template <int Width, int Lanes, int Held>
+// A thread's weights and biases. Loaded early, they arrive during the sums, but take registers.
+template <int Width, int Lanes, int Held, bool Early>
 class Factors {
  public:
   __device__ Factors(const Piece<Width>* weights, const Piece<Width>* biases, int lane, int pieces)
       : weights_(weights), biases_(biases) {
-    if constexpr (are_early) {
+    if constexpr (Early) {
       for (int step = 0; step < Held; ++step) {
         own_weights_[step] = weights[min(lane + step * Lanes, pieces - 1)];
         own_biases_[step] = biases[min(lane + step * Lanes, pieces - 1)];
@@ -34,15 +33,13 @@ class Factors {
   }
 
   [[nodiscard]] __device__ Piece<Width> weight(int step, int piece) const {
-    return are_early ? own_weights_[step] : weights_[piece];
+    return Early ? own_weights_[step] : weights_[piece];
   }
   [[nodiscard]] __device__ Piece<Width> bias(int step, int piece) const {
-    return are_early ? own_biases_[step] : biases_[piece];
+    return Early ? own_biases_[step] : biases_[piece];
   }
 
  private:
-  static constexpr bool are_early = Held <= 2 && Lanes >= 128;
-
   const Piece<Width>* weights_;
   const Piece<Width>* biases_;
   Piece<Width> own_weights_[Held];
@@ -50,7 +47,7 @@ class Factors {
 };
 
 // [kernel]
-template <int Width, int Lanes, int Held>
+template <int Width, int Lanes, int Held, bool Early>
 __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
     const Piece<Width>* __restrict__ input, const Piece<Width>* __restrict__ weights,
     const Piece<Width>* __restrict__ biases, Piece<Width>* __restrict__ output, Layer layer) {
@@ -69,7 +66,7 @@ __global__ __launch_bounds__(block_threads<Lanes>) void norm_in_registers(
       held[step] = input[piece];
     }
   }
-  const Factors<Width, Lanes, Held> factors(weights, biases, lane, pieces);
+  const Factors<Width, Lanes, Held, Early> factors(weights, biases, lane, pieces);
 
   // A first estimate of the mean. It stays finite for a row of the largest floats.
   const float share = __fdividef(1, columns);
@@ -126,8 +123,15 @@ bool hold_in(const Layer& layer, cudaStream_t stream) {
   const auto as_pieces = [](const float* values) {
     return reinterpret_cast<const Piece<Width>*>(values);
   };
+  // A small matrix has registers to spare, and no later blocks to hide a second wait for DRAM.
+  constexpr size_t most_small_values = size_t{1} << (Width == 1 || Lanes < 16 ? 22 : 20);
+  constexpr bool early_if_large = (Held <= 2 && Lanes >= 128) || Held == 5;
+  constexpr bool early_if_small = Width * Held <= 20;
+  const bool is_small = layer.input.rows() * layer.input.columns() <= most_small_values;
+  const auto kernel = is_small ? norm_in_registers<Width, Lanes, Held, early_if_small>
+                               : norm_in_registers<Width, Lanes, Held, early_if_large>;
   const unsigned blocks = blocks_for(layer.input.rows(), block_threads<Lanes> / Lanes);
-  norm_in_registers<Width, Lanes, Held><<<blocks, block_threads<Lanes>, 0, stream>>>(
+  kernel<<<blocks, block_threads<Lanes>, 0, stream>>>(
       as_pieces(layer.input.data()), as_pieces(layer.weights), as_pieces(layer.biases),
       reinterpret_cast<Piece<Width>*>(layer.output.data()), layer);
   return true;
@@ -139,8 +143,9 @@ bool hold_in(const Layer& layer, cudaStream_t stream) {
 bool hold_in_quads(const Layer& layer, cudaStream_t stream) {
   return hold_in<4, 1, 2>(layer, stream) || hold_in<4, 4, 2>(layer, stream) ||
          hold_in<4, 8, 2>(layer, stream) || hold_in<4, 16, 2>(layer, stream) ||
-         hold_in<4, 32, 2>(layer, stream) || hold_in<4, 32, 3>(layer, stream) ||
-         hold_in<4, 64, 2>(layer, stream) || hold_in<4, 96, 2>(layer, stream) ||
+         hold_in<4, 16, 3>(layer, stream) || hold_in<4, 32, 2>(layer, stream) ||
+         hold_in<4, 32, 3>(layer, stream) || hold_in<4, 64, 2>(layer, stream) ||
+         hold_in<4, 32, 5>(layer, stream) || hold_in<4, 96, 2>(layer, stream) ||
          hold_in<4, 128, 2>(layer, stream) || hold_in<4, 128, 3>(layer, stream) ||
          hold_in<4, 256, 2>(layer, stream) || hold_in<4, 256, 3>(layer, stream) ||
          hold_in<4, 512, 2>(layer, stream) || hold_in<4, 512, 3>(layer, stream) ||

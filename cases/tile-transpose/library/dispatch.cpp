@@ -33,6 +33,8 @@ void launch_optimized(Input input, Output output, cudaStream_t stream) {
   const size_t bytes = input.rows() * input.columns() * sizeof(float);
   const auto [shorter, longer] = std::minmax({input.rows(), input.columns()});
   const bool is_large = bytes > large_bytes;
+  const bool is_small =
+      bytes <= small_bytes && has_small_offsets(input) && has_small_offsets(output);
   const bool fills_tiles = shorter >= wide_side / 2 || longer <= 4096;
   // Then no edge between two tiles crosses a row of the output.
   const bool is_one_tile_high = input.rows() <= wide_side;
@@ -43,9 +45,10 @@ void launch_optimized(Input input, Output output, cudaStream_t stream) {
     launch_quads<large_side>(input, output, stream);
   } else if (in_quads) {
     launch_quads<wide_side>(input, output, stream);
-  } else if (bytes <= small_bytes && fills_tiles && has_small_offsets(input) &&
-             has_small_offsets(output)) {
+  } else if (is_small && fills_tiles) {
     launch_small(input, output, stream);
+  } else if (is_small && input.rows() <= narrow_limit) {
+    launch_small_strip(input, output, stream);
   } else if (is_one_tile_high && shorter >= 20) {
     launch_singles(input, output, stream);
   } else if (shorter <= narrow_limit) {

@@ -78,7 +78,7 @@ void launch_whole_sectors(Input input, Output output, cudaStream_t stream) {
   if (goes_down_first(input)) {
     launch_tiles<32, 64, 8, sector_floats, true>(input, output, stream);
   } else {
-    launch_tiles<32, 64, 8, sector_floats, false>(input, output, stream);
+    launch_tiles<64, 32, 8, sector_floats, false>(input, output, stream);
   }
 }
 

@@ -27,6 +27,8 @@ void launch_quads(Input input, Output output, cudaStream_t stream);
 
 // In small.cu. Every offset must fit 32 bits, and a row must fit a grid's second dimension.
 void launch_small(Input input, Output output, cudaStream_t stream);
+// It may have `narrow_limit` rows at most, and under 2^27 cells.
+void launch_small_strip(Input input, Output output, cudaStream_t stream);
 
 // In singles.cu. Both take any shape and alignment.
 void launch_singles(Input input, Output output, cudaStream_t stream);
