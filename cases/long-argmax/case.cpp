@@ -34,12 +34,9 @@ Launch bind_early_start(const Arguments& arguments, Bench& bench) {
 }
 
 Launch bind_optimized(const Arguments& arguments, Bench& bench) {
-  if (!suits_one_pass(arguments)) {
-    return bind_early_start(arguments, bench);
-  }
-  auto& meetings = bench.own<DeviceBuffer<std::byte>>(meetings_bytes(arguments));
-  meetings.zero();
-  return {std::bind_front(launch_optimized, arguments, meetings.data())};
+  const auto [values, winners, rows, columns] = arguments;
+  return {std::bind_front(&ArgmaxPlan::run, &bench.own<ArgmaxPlan>(rows, columns),
+                          Matrix(values, rows, columns), DeviceSpan(winners, rows))};
 }
 
 Launch bind_in_turn(const Arguments& arguments, Bench& bench) {

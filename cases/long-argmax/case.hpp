@@ -37,10 +37,6 @@ void launch_original(const Arguments& arguments, cudaStream_t stream);
 void launch_unrolled(const Arguments& arguments, cudaStream_t stream);
 size_t two_passes_scratch_bytes(const Arguments& arguments);
 void launch_two_passes(const Arguments& arguments, void* scratch, cudaStream_t stream);
-// The meetings start as zeros, and each launch leaves them so.
-bool suits_one_pass(const Arguments& arguments);
-size_t meetings_bytes(const Arguments& arguments);
-void launch_optimized(const Arguments& arguments, void* meetings, cudaStream_t stream);
 Launch bind_cub(const Arguments& arguments, Bench& bench);
 
 // In reference.cu.

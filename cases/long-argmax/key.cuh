@@ -100,8 +100,8 @@ __device__ __forceinline__ Key best_in_block(Key key) {
 }
 
 template <unsigned Threads>
-u32 pieces_of_row(const Arguments& arguments) {
-  return blocks_for(arguments.columns, Threads * loads_in_flight);
+u32 pieces_of_row(size_t columns) {
+  return blocks_for(columns, Threads * loads_in_flight);
 }
 
 }  // namespace casebook::long_argmax

@@ -39,7 +39,7 @@ TEST_CASE("Many blocks search a long row faster than one", "[speed]") {
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"), AtLeast(0.91).or_within_us(2));
-  CHECK_THAT(times.speedup("optimized", "cub"), AtLeast(0.91).or_within_us(2).on(hopper));
+  CHECK_THAT(times.speedup("optimized", "cub"), AtLeast(0.95).or_within_us(2).on(hopper));
 }
 
 }  // namespace casebook::long_argmax

@@ -32,12 +32,12 @@ __global__ void pick_winners(const Key* partial, u32 pieces, int* winners) {
 
 // [launch]
 size_t two_passes_scratch_bytes(const Arguments& arguments) {
-  return arguments.rows * pieces_of_row<block_threads>(arguments) * sizeof(Key);
+  return arguments.rows * pieces_of_row<block_threads>(arguments.columns) * sizeof(Key);
 }
 
 void launch_two_passes(const Arguments& arguments, void* scratch, cudaStream_t stream) {
   const auto rows = static_cast<u32>(arguments.rows);
-  const u32 pieces = pieces_of_row<block_threads>(arguments);
+  const u32 pieces = pieces_of_row<block_threads>(arguments.columns);
   auto* partial = static_cast<Key*>(scratch);
   argmax_of_pieces<<<rows * pieces, block_threads, 0, stream>>>(arguments, pieces, partial);
   pick_winners<<<rows, block_threads, 0, stream>>>(partial, pieces, arguments.winners);

@@ -196,9 +196,12 @@ void check_argmax(Trial& trial, Sides sides, const std::vector<float>& values) {
     const auto winner = nan != own.end() ? nan : std::ranges::max_element(own);
     answer[row] = static_cast<std::int32_t>(winner - own.begin());
   }
-  trial.check_plain_and_captured(
-      std::bind_front(argmax_rows, trial.input(values, sides, NAN), trial.output(answer),
-                      trial.scratch(argmax_rows_scratch_bytes(rows, columns))));
+  const auto matrix = trial.input(values, sides, NAN);
+  const auto winners = trial.output(answer);
+  trial.check_plain_and_captured(std::bind_front(
+      argmax_rows, matrix, winners, trial.scratch(argmax_rows_scratch_bytes(rows, columns))));
+  ArgmaxPlan plan(rows, columns);
+  trial.check_plain_and_captured(std::bind_front(&ArgmaxPlan::run, &plan, matrix, winners));
 }
 
 void try_argmax(Trial& trial, Sides sides) {
@@ -304,7 +307,7 @@ TEST_CASE("sum_rows is right at any pitch and alignment", "[sanitize]") {
 
 TEST_CASE("transpose is right at any pitch and alignment", "[sanitize]") {
   in_each_placing({{1, 1}, {44, 108}, {61, 107}, {5000, 1}, {1, 5000}, {4100, 2}, {12, 4104},
-                   {4101, 4}, {4102, 7}, {4103, 15}, {3, 4105}, {33'001, 16}, {17'001, 31}, {27, 20'001}, {17'001, 63}, {33, 32'001}, {1001, 1093}, {500, 36}}, try_transpose);
+                   {4101, 4}, {4102, 7}, {4103, 15}, {3, 4105}, {7, 80'001}, {33'001, 16}, {17'001, 31}, {27, 20'001}, {17'001, 63}, {33, 32'001}, {1001, 1093}, {500, 36}}, try_transpose);
 }
 
 TEST_CASE("transpose is right on matrices too large for L2") {
@@ -331,15 +334,24 @@ TEST_CASE("histogram_columns takes any number of columns") {
 TEST_CASE("argmax_rows gives the first NaN or largest value, at any pitch and alignment", "[sanitize]") {
   const bool with_nans = GENERATE(false, true);
   CAPTURE(with_nans);
-  in_each_placing({{1, 1}, {300, 8}, {200, 9}, {70, 32}, {37, 33}, {19, 128}, {9, 256}, {9, 257},
-                   {1025, 2047}, {5, 513}, {3, 12'288}, {3, 12'289}, {256, 12'290}, {1, 4'300'001}},
+  in_each_placing({{1, 1}, {300, 4}, {300, 8}, {200, 9}, {70, 32}, {37, 33}, {19, 128}, {9, 256},
+                   {9, 257}, {1025, 2047}, {5, 513}, {5, 1025}, {5, 4097}, {3, 12'288}, {3, 12'289}, {256, 12'290}, {1, 4'300'001}},
                   with_nans ? try_argmax_of_nans : try_argmax);
+}
+
+TEST_CASE("An ArgmaxPlan refuses another shape than its own, and takes empty work") {
+  const Timer timer = testing::require_gpu();
+  const DeviceBuffer<float> values(6);
+  const DeviceBuffer<std::int32_t> winners(3);
+  CHECK_THROWS_WITH(ArgmaxPlan(2, 3).run({values.data(), 3, 2}, {winners.data(), 3}, nullptr),
+                    "ArgmaxPlan::run: matrix is 3 by 2, but must be 2 by 3");
+  CHECK_NOTHROW(ArgmaxPlan(0, 0).run({}, {}, nullptr));
 }
 
 namespace {
 
 void in_each_norm_kernel(const std::function<void(Trial&, Sides)>& work) {
-  in_each_placing({{3000, 1}, {1100, 2}, {1100, 3}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 768},
+  in_each_placing({{3000, 1}, {1100, 2}, {1100, 3}, {300, 23}, {70, 12}, {70, 31}, {19, 60}, {9, 68}, {5, 256}, {5, 260}, {5, 600}, {5, 768},
                    {3, 772}, {3, 2044}, {3, 4092}, {2, 4100}, {2, 16'384}, {3, 16'385},
                    {2, 8193}, {1, 1'100'001}, {300, 4}, {300, 8}, {70, 40}, {19, 120}, {9, 188},
                    {5, 500}, {3, 1500}, {2, 3000}, {2, 8000}, {9, 16'388}}, work);
@@ -349,6 +361,10 @@ void in_each_norm_kernel(const std::function<void(Trial&, Sides)>& work) {
 
 TEST_CASE("normalize_rows is right at any pitch and alignment", "[sanitize]") {
   in_each_norm_kernel(try_norms);
+}
+
+TEST_CASE("normalize_rows is right on matrices that load their weights late") {
+  in_each_placing({{270'000, 16}, {30'000, 144}, {5600, 768}}, try_norms);
 }
 
 TEST_CASE("normalize_rows gives exactly the biases for a constant row") {

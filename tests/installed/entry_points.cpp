@@ -36,6 +36,7 @@ int main() {
   print_refusal([] { casebook::transpose({nullptr, 1, 1}, {}, nullptr); });
   print_refusal([] { casebook::histogram_columns({nullptr, 1, 1}, {}, {}, nullptr); });
   print_refusal([] { casebook::argmax_rows({nullptr, 1, 1}, {}, {}, nullptr); });
+  print_refusal([] { const casebook::ArgmaxPlan plan(1, 0); });
   print_refusal([] { casebook::normalize_rows({nullptr, 1, 1}, {}, {}, 1, {}, {}, nullptr); });
   print_refusal([] { casebook::pairwise_distances({nullptr, 1, 1}, {}, {}, {}, nullptr); });
 }

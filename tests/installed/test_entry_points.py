@@ -27,6 +27,7 @@ class EntryPoints(support.OutsideTest):
                 "transpose",
                 "histogram_columns",
                 "argmax_rows",
+                "ArgmaxPlan",
                 "normalize_rows",
                 "pairwise_distances",
             ],

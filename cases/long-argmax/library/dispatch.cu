@@ -1,11 +1,14 @@
 // Rows that are many or short need only one pass, with as many lanes as suit them.
+#include <algorithm>
+
 #include "../key.cuh"
 #include "tuned.hpp"
 
 namespace casebook::long_argmax {
 namespace {
 
-constexpr unsigned block_threads = 256;
+template <unsigned Lanes>
+constexpr unsigned block_threads = std::max(Lanes, 256U);
 
 // `Lanes` threads share a row: a part of a warp, a warp, or the block.
 template <unsigned Lanes, unsigned Loads>
@@ -28,8 +31,19 @@ __global__ void argmax_of_rows(Matrix matrix, int* winners) {
 
 template <unsigned Lanes, unsigned Loads>
 void launch_rows(Matrix matrix, int* winners, cudaStream_t stream) {
-  const unsigned blocks = blocks_for(matrix.rows(), block_threads / Lanes);
-  argmax_of_rows<Lanes, Loads><<<blocks, block_threads, 0, stream>>>(matrix, winners);
+  const unsigned blocks = blocks_for(matrix.rows(), block_threads<Lanes> / Lanes);
+  argmax_of_rows<Lanes, Loads><<<blocks, block_threads<Lanes>, 0, stream>>>(matrix, winners);
+}
+
+// Few rows are all under way at once, so each gets a block that loads as much of it as it can.
+void launch_few_long_rows(Matrix matrix, int* winners, cudaStream_t stream) {
+  if (matrix.columns() <= 1024) {
+    launch_rows<256, 4>(matrix, winners, stream);
+  } else if (matrix.columns() <= 4096 || matrix.columns() > 12'288) {
+    launch_rows<256, loads_in_flight>(matrix, winners, stream);
+  } else {
+    launch_rows<512, 12>(matrix, winners, stream);
+  }
 }
 
 // The fewest lanes that cover a row with 8 loads each, and past a warp's worth a loop.
@@ -49,8 +63,10 @@ void launch_whole_rows(Matrix matrix, int* winners, cudaStream_t stream) {
     launch_whole_rows<2 * Lanes>(matrix, winners, stream);
   } else if (matrix.columns() <= (matrix.rows() < 1024 ? 512 : 2048)) {
     launch_rows<warp_size, loads_in_flight>(matrix, winners, stream);
+  } else if (matrix.rows() < 1024) {
+    launch_few_long_rows(matrix, winners, stream);
   } else {
-    launch_rows<block_threads, loads_in_flight>(matrix, winners, stream);
+    launch_rows<256, loads_in_flight>(matrix, winners, stream);
   }
 }
 
@@ -60,6 +76,8 @@ void launch_early_start(Matrix matrix, int* winners, void* partials, Overlap ove
                         cudaStream_t stream) {
   if (const RowPieces pieces = row_pieces(matrix.rows(), matrix.columns()); pieces.count > 1) {
     launch_pieces(matrix, pieces, winners, partials, overlap, stream);
+  } else if (matrix.columns() <= 4) {
+    launch_rows<1, 4>(matrix, winners, stream);
   } else {
     launch_whole_rows(matrix, winners, stream);
   }

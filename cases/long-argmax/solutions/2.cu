@@ -34,7 +34,7 @@ void launch_mine(const Arguments& arguments, cudaStream_t stream) {
     return;
   }
   const auto rows = static_cast<unsigned>(arguments.rows);
-  const dim3 blocks(pieces_of_row<block_threads>(arguments), rows);
+  const dim3 blocks(pieces_of_row<block_threads>(arguments.columns), rows);
   offer_keys<<<blocks, block_threads, 0, stream>>>(arguments);
   collect_winners<<<1, rows, 0, stream>>>(arguments.winners);
   check_launch("collect_winners");
