@@ -15,6 +15,8 @@ constexpr int block_threads = 1024;
 constexpr int block_warps = block_threads / warp_size;
 constexpr int lane_steps = 8;
 constexpr int share_steps = warp_size * lane_steps;
+// In one line of the cache.
+constexpr int line_offsets = 32;
 
 // [search]
 __device__ bool ends_before(const Arguments& arguments, int row, size_t share) {
@@ -39,18 +41,22 @@ __global__ void find_first_rows(Arguments arguments, Plan plan) {
   int low = 0;
   int high = arguments.vertices;
   while (low < high) {
-    const int row = low + (high - low) / 2;
-    if (ends_before(arguments, row, share)) {
-      low = row + 1;
-    } else {
-      high = row;
+    // Three rows at once cut the range in four, and halve the waits for memory.
+    const int gap = (high - low) / 4 + 1;
+    int passed = 0;
+    for (int cut = 1; cut < 4; ++cut) {
+      const int row = low + cut * gap - 1;
+      const bool is_before = ends_before(arguments, min(row, high - 1), share);
+      passed += is_before && row < high ? 1 : 0;
     }
+    low += passed * gap;
+    high = min(high, low + gap - 1);
   }
   start_share(arguments, plan, share, low);
 }
 // [/search]
 
-// For few shares. A warp looks at 32 rows at once, so it waits for memory a fifth as often.
+// For few shares. A warp looks at 32 rows at once, so it waits for memory less often still.
 __global__ void find_first_rows_by_warps(Arguments arguments, Plan plan) {
   let_next_kernel_start();
   const size_t share = global_thread() / warp_size;
@@ -92,16 +98,20 @@ __device__ Share share_at(const Plan& plan, size_t index) {
 // [multiply]
 __device__ void multiply_edges(const Arguments& arguments, const Share& share, const float* cache,
                                int cached, float* products) {
-  const int lane = lane_in_warp();
+  // A warp's loads start on a line of the cache. The lanes that would lie before the share's first
+  // edge take its last ones.
+  const int lane = static_cast<int>(lane_in_warp()) - share.first_edge % warp_size;
+  const int wrapped = lane < 0 ? share_steps : 0;
+  const auto skipped = [wrapped](int step) { return step == 0 ? wrapped : step * warp_size; };
   const int* own_neighbours = arguments.neighbours + share.first_edge + lane;
   const float* own_weights = arguments.weights + share.first_edge + lane;
   int neighbours[lane_steps];
   float weights[lane_steps];
   float values[lane_steps];
   for (int step = 0; step < lane_steps; ++step) {
-    const bool inside = step * warp_size + lane < share.edges;
-    neighbours[step] = inside ? __ldcs(own_neighbours + step * warp_size) : 0;
-    weights[step] = inside ? __ldcs(own_weights + step * warp_size) : 0;
+    const bool inside = skipped(step) + lane < share.edges;
+    neighbours[step] = inside ? __ldcs(own_neighbours + skipped(step)) : 0;
+    weights[step] = inside ? __ldcs(own_weights + skipped(step)) : 0;
   }
   // Without this, the compiler puts off the weights' loads until the neighbours have arrived.
   __syncwarp();
@@ -110,7 +120,7 @@ __device__ void multiply_edges(const Arguments& arguments, const Share& share, c
     values[step] = source[neighbours[step]];
   }
   for (int step = 0; step < lane_steps; ++step) {
-    products[step * warp_size + lane] = weights[step] * values[step];
+    products[skipped(step) + lane] = weights[step] * values[step];
   }
 }
 // [/multiply]
@@ -161,9 +171,10 @@ __global__ void __launch_bounds__(block_threads, 1) gather_shares(Arguments argu
   for (unsigned index = warp * gridDim.x + blockIdx.x; index < plan.shares;
        index += gridDim.x * block_warps) {
     const Share share = share_at(plan, index);
-    const int ahead =
-        min(static_cast<int>(lane_in_warp()) * lane_steps, share.last_row - share.first_row);
-    prefetch_to_l2(arguments.offsets + share.first_row + ahead);
+    const int ahead = static_cast<int>(lane_in_warp()) * line_offsets;
+    if (ahead <= share.last_row - share.first_row) {
+      prefetch_to_l2(arguments.offsets + share.first_row + ahead);
+    }
     multiply_edges(arguments, share, cache, plan.cached, products[warp]);
     __syncwarp();
     add_rows(arguments, share, products[warp]);
