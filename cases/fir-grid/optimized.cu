@@ -20,6 +20,17 @@ __device__ __forceinline__ void prefetch_tables(const FusedTables* tables) {
   }
 }
 
+// If an SM's first blocks all asked for their samples at once, none could start until nearly all
+// had come. So each lets the one before it go first.
+__device__ __forceinline__ void wait_for_turn_to_load(unsigned multiprocessors) {
+  constexpr long long turn_cycles = 2000;
+  if (blockIdx.x >= multiprocessors && blockIdx.x < resident_blocks * multiprocessors) {
+    const long long end = clock64() + blockIdx.x / multiprocessors * turn_cycles;
+    while (clock64() < end) {
+    }
+  }
+}
+
 // Has Hopper's TMA bring a later block's samples into L2. It is only a hint, and older GPUs
 // go without.
 __device__ __forceinline__ void prefetch_samples([[maybe_unused]] const Signal& signal,
@@ -74,7 +85,7 @@ template <bool Add>
 __global__ __launch_bounds__(fft_threads,
                              resident_blocks) void filter_fused(Signal signal, FusedPart part,
                                                                 Complex* output,
-                                                                unsigned blocks_ahead) {
+                                                                unsigned multiprocessors) {
   __shared__ Complex cube[cube_cells];
   const CubeThread self{cube, part.tables, threadIdx.x};
   const int overlap = part.tap_count - 1;
@@ -84,12 +95,16 @@ __global__ __launch_bounds__(fft_threads,
   const size_t first_input = corner + signal.history_count - part.first_tap - overlap;
   const auto count = static_cast<unsigned>(min(hop, signal.fresh_count - corner));
   prefetch_tables(part.tables);
+  wait_for_turn_to_load(multiprocessors);
 
   self.forward_a(load_points(signal, first_input));
   __syncthreads();
-  prefetch_samples(signal, first_input + blocks_ahead * hop, hop);
   self.forward_b();
   __syncwarp();
+  // In a short signal, this would only delay the samples that are needed first.
+  if (const unsigned wave = resident_blocks * multiprocessors; gridDim.x > 2 * wave) {
+    prefetch_samples(signal, first_input + wave * hop, hop);
+  }
   self.filter_c();
   __syncwarp();
   self.inverse_b();
@@ -104,9 +119,7 @@ void launch_fused(const Signal& signal, const FusedPart& part, Complex* output,
                   cudaStream_t stream) {
   const auto kernel = part.first_tap == 0 ? filter_fused<false> : filter_fused<true>;
   const unsigned blocks = blocks_for(signal.fresh_count, fft_points - (part.tap_count - 1));
-  // A block asks for its successor's samples once its own have come, so as not to delay those.
-  const unsigned blocks_ahead = resident_blocks * usable_multiprocessors(stream);
-  kernel<<<blocks, fft_threads, 0, stream>>>(signal, part, output, blocks_ahead);
+  kernel<<<blocks, fft_threads, 0, stream>>>(signal, part, output, usable_multiprocessors(stream));
   check_launch("filter_fused");
 }
 

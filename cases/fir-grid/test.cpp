@@ -27,9 +27,9 @@ TEST_CASE("Every rung gives Thrust's outputs on awkward shapes", "[correctness][
 TEST_CASE("Every rung gives Thrust's outputs when blocks fetch for later ones", "[correctness]") {
   // With an even number of taps, every other block starts in the middle of a 16-byte piece.
   Problem problem = GENERATE(values<Problem>({
-      {.outputs = 3'000'001, .taps = 100, .output_misalignment = 8},
-      {.outputs = size_t{3584} * 700, .taps = 513},
-      {.outputs = 1'500'000, .taps = 4099},
+      {.outputs = 3'500'001, .taps = 100, .output_misalignment = 8},
+      {.outputs = size_t{3584} * 900, .taps = 513},
+      {.outputs = 1'800'000, .taps = 4099},
   }));
   problem.random_history = true;
   CHECK_THAT(definition().at(problem), AllRungsMatchReference());
