@@ -149,6 +149,17 @@ class Recording(unittest.TestCase):
         (found,) = counters_of([rung], {"two": 2}, log)
         self.assertEqual((found["time_ns"], found["dram_read"], found["dram_busy"]), (14, 30, 70))
 
+    def test_each_rung_gets_a_profile_of_its_own_that_does_not_name_the_host(self):
+        sys.path.insert(0, str(ROOT / "tools/book"))
+        from record_profiles import profiles_in
+
+        rows = ['"Kernel Name","Host Name","x"', '"","","ns"', *(f'"{k}","me","1"' for k in "abc")]
+        log = "\n".join(["==PROF== Connected", *rows])
+        head = '"Kernel Name","x"\n"","ns"\n'
+        pages = [head + '"a","1"\n"b","1"\n', head + '"c","1"\n']
+        self.assertEqual(profiles_in(log, ["x"], [2, 1]), pages)
+        self.assertRaisesRegex(ValueError, "2 launches", profiles_in, log, ["x"], [1, 1])
+
     def test_counters_that_do_not_pair_with_the_variants_are_refused_and_the_times_kept(self):
         self.assertIn("ncu saw", self.record(LAPTOP, CASE, status=1, EXTRA_LAUNCHES="1"))
         self.assertEqual([path.name for path in self.records.iterdir()], ["rtx-4060.json"])

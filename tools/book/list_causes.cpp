@@ -1,9 +1,12 @@
-// Prints the causes of `casebook diagnose` as JSON, for the docs and the tests.
+// Prints the causes of `casebook diagnose` as JSON, for the docs and the tests. With --counters, it
+// prints the counters that their rules need instead.
 #include <nlohmann/json.hpp>
 
 #include <iostream>
+#include <string_view>
 
 #include "tools/diagnose/causes/list.hpp"
+#include "tools/diagnose/rules/rules.hpp"
 
 namespace {
 
@@ -27,6 +30,11 @@ nlohmann::ordered_json json_of(const std::vector<casebook::diagnose::KnownCause>
 
 }  // namespace
 
-int main() {  // NOLINT(bugprone-exception-escape): a crash fails the docs' build, as it should.
-  std::cout << json_of(casebook::diagnose::causes());
+// NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the docs' build, as it should.
+int main(int argc, char** argv) {
+  if (argc > 1 && std::string_view(argv[1]) == "--counters") {
+    std::cout << nlohmann::json(casebook::diagnose::counters_to_collect(""));
+  } else {
+    std::cout << json_of(casebook::diagnose::causes());
+  }
 }
