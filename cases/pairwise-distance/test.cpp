@@ -268,8 +268,8 @@ TEST_CASE("pairwise_distances takes any shape", "[correctness]") {
 
 TEST_CASE("pairwise_distances takes small problems with teams of every size", "[correctness]") {
   const unsigned depth = GENERATE(4, 8, 13, 32, 61, 64, 128, 255, 260);
-  const auto [a_rows, b_rows] =
-      GENERATE(table<unsigned, unsigned>({{1, 333}, {4501, 2}, {3, 43'001}, {101, 161}}));
+  const auto [a_rows, b_rows] = GENERATE(
+      table<unsigned, unsigned>({{1, 333}, {4501, 2}, {3, 45'001}, {9001, 4}, {101, 161}}));
   CHECK_THAT(library_calls({{a_rows, b_rows, depth}}), AllRungsMatchReference());
 }
 

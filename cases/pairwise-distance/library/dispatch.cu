@@ -26,9 +26,8 @@ bool is_thin(size_t a_rows, size_t b_rows, size_t few) {
 // SMs, or nearly empty.
 bool suits_teams(size_t a_rows, size_t b_rows, size_t depth) {
   const size_t pairs = a_rows * b_rows;
-  const size_t few = std::min(a_rows, b_rows);
-  if (few <= 4) {
-    return few <= 2 || depth <= most_short_depth || pairs <= size_t{1} << 17;
+  if (std::min(a_rows, b_rows) <= 4) {
+    return true;
   }
   if (depth > deep_for_teams) {
     return pairs <= 49'152;

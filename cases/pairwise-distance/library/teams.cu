@@ -100,6 +100,8 @@ void launch_teams(const Matrices& matrices, cudaStream_t stream) {
     (is_deep ? launch_teams_of<1, 1, 4, 16> : launch_teams_of<1, 1, 2>)(matrices, 1, stream);
   } else if (few == 2 || pairs * matrices.depth <= size_t{1} << 20) {
     launch_teams_of<2, 1, 1>(matrices, turns, stream);
+  } else if (pairs > size_t{1} << 17 && matrices.depth > most_short_depth) {
+    launch_teams_of<4, 2, 2, 4>(matrices, matrices.depth <= 64 ? 2 : 4, stream);
   } else {
     (is_deep ? launch_teams_of<4, 2, 2, 16> : launch_teams_of<4, 1, 1>)(matrices, turns, stream);
   }
