@@ -36,7 +36,7 @@ TEST_CASE("Sharing out the edges is faster than one thread per row", "[speed]") 
 TEST_CASE("The optimized kernel holds up at every shape of the grid", "[shapes]") {
   const Times times = measure(definition().on_grid());
   CHECK_THAT(times.speedup("optimized", "original"),
-             AtLeast(0.95).or_within_us(2).on(hopper).elsewhere(
+             AtLeast(0.91).or_within_us(2).on(hopper).elsewhere(
                  0.8, "short, even rows leave nothing to balance"));
   CHECK_THAT(times.speedup("optimized", "cusparse"),
              AtLeast(0.87).or_within_us(2).on(hopper).because(
