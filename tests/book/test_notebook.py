@@ -80,10 +80,12 @@ class Notebook(unittest.TestCase):
         targets = json.loads((BUILD / "meson-info/intro-targets.json").read_bytes())
         (wanted,) = arguments_after("meson", "compile", "-C", VARIABLES["BUILD"])
         self.assertLessEqual({name.split(":")[0] for name in wanted}, {t["name"] for t in targets})
-        files = {Path(name) for target in targets for name in target["filename"]}
+        # A bundle lies elsewhere than the build that these paths are of.
+        files = [Path(name) for target in targets for name in target["filename"]]
         for program, *_ in COMMANDS:
             if program.startswith(VARIABLES["BUILD"]):
-                self.assertIn(BUILD / Path(program).relative_to(VARIABLES["BUILD"]), files)
+                within = str(Path(program).relative_to(VARIABLES["BUILD"]))
+                self.assertTrue(any(path.match(within) for path in files), within)
 
     def test_every_casebook_command_parses(self):
         for arguments in arguments_after(VARIABLES["BUILD"] + "/tools/casebook"):
