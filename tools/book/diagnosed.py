@@ -64,9 +64,10 @@ def gpu_of(profile: Path) -> str:
     return "unrecorded GPU"
 
 
-def first_findings(case: str, count: int = 1) -> str:
-    """What the command prints for the original, from its profile or as saved from a live run."""
-    profile = profile_of(case, "original")
+def first_findings(case: str, count: int = 1, card: str = "") -> str:
+    """What the command prints for the original, from its profile or as saved from a live run.
+    `card` chooses a second profile, from another card than the book's."""
+    profile = profile_of(case, f"original.{card}" if card else "original")
     if saved := max(PROFILES.glob(f"{profile.stem}.*.txt"), default=None):
         text = saved.read_text(encoding="utf-8")
         origin = f"From a run of the original on the {saved.suffixes[-2][1:].upper()}"

@@ -69,8 +69,8 @@ def save_diagnosis(recorder: Recorder, case: str) -> None:
     command = [str(recorder.casebook), "diagnose", "--no-counters", "--", "./repeat-original", case]
     programs = records.build_folder() / "tests/diagnose/program"
     done = subprocess.run(command, cwd=programs, capture_output=True, encoding="utf-8", check=False)
-    if done.returncode != 0:
-        raise ValueError(done.stdout + done.stderr)
+    if done.returncode != 0 or "    Seen " not in done.stdout:
+        raise ValueError(f"diagnose found nothing:\n{done.stdout}{done.stderr}")
     card = records.file_name("times", recorder.gpu).stem
     saved = records.write_whole(recorder.folder / f"{case}.original.{card}.txt", done.stdout)
     for older in set(recorder.folder.glob(f"{case}.original.*.txt")) - {saved}:

@@ -25,11 +25,13 @@ int main(int argc, char** argv) try {
     check(cudaStreamSynchronize(timer.stream()), "finish the original");
   };
   run();
-  // A pause for a capture can use up the time, but not the count.
-  int runs = 0;
-  for (const Stopwatch clock; clock.seconds() < 0.03 || (runs < 100 && clock.seconds() < 0.5);
-       ++runs) {
+  // A pause for a capture can outlast all the runs, so it counts only as one slow run.
+  constexpr double slow_run_seconds = 0.05;
+  double seconds = 0;
+  for (int runs = 0; seconds < 0.03 || (runs < 100 && seconds < 0.5); ++runs) {
+    const Stopwatch clock;
     run();
+    seconds += std::min(clock.seconds(), slow_run_seconds);
   }
   return 0;
 } catch (const std::exception& error) {

@@ -13,6 +13,9 @@ import facts
 
 # Another cause of these may come before the main one. docs/diagnosis-rules.md says why.
 KNOWN_MISSES = {"tile-transpose", "permute-copy", "fir-grid"}
+# On the H100 these rungs, which cure the main cause, gain too little for diagnose to report it.
+SMALL_CURES = {"half-gemv": "optimized", "tile-transpose": "padded"}
+LEAST_REPORTED_GAIN = 1.2
 MOST_PROMISED = 1.3
 NEAR_THE_FLOOR = 1.3
 # latency.csv and its six times are from an H200, and the rest are from an H100.
@@ -54,8 +57,14 @@ class Cases(unittest.TestCase):
     def test_each_original_gets_the_cause_that_its_chapter_teaches(self):
         for case in diagnosed.profiled("original"):
             with self.subTest(case):
-                found = [finding["cause"] for finding in diagnosed.findings(case, "original")]
+                profile = "original.h200" if case in SMALL_CURES else "original"
+                found = [finding["cause"] for finding in diagnosed.findings(case, profile)]
                 self.assertIn(main_cause(case), found[: 2 if case in KNOWN_MISSES else 1])
+
+    def test_a_cause_that_goes_unreported_on_the_h100_gains_little_there(self):
+        for case, rung in SMALL_CURES.items():
+            slow, cured = (facts.time_us(f"{case}/posted/{x}", "H100") for x in ("original", rung))
+            self.assertLess(slow / cured, LEAST_REPORTED_GAIN, case)
 
     def test_no_optimized_rung_near_its_floor_is_promised_much(self):
         cases = [case for case in diagnosed.profiled("optimized") if is_near_its_floor(case)]
