@@ -3,7 +3,7 @@
 import csv
 import subprocess
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +16,36 @@ from records import HASHES
 VALIDATION_LAUNCHES = 2
 
 
-def ncu_command(case: str, launches: int, folder: Path) -> tuple[str, ...]:
-    return (
-        *("ncu", "--clock-control", "none", "--target-processes", "all"),
-        *("--csv", "--page", "raw", "--print-units", "base", "--log-file", str(folder / "ncu.csv")),
-        *("--metrics", ",".join(METRICS.values()), "--export", str(folder / "report")),
-        *("-k", f"regex:{profiled_pattern(case)}", "-c", str(launches)),
-    )
+def run_under_ncu(
+    run: Callable[..., Any],
+    case: str,
+    size: str,
+    rungs: Iterable[str],
+    metrics: Iterable[str],
+    *ncu_options: str,
+) -> tuple[Any, str]:
+    """The run's record, and ncu's raw page for the kernels that the case profiles."""
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "ncu.csv")
+        ncu = (
+            *("ncu", "--clock-control", "none", "--target-processes", "all"),
+            *("--csv", "--page", "raw", "--print-units", "base", "--log-file", str(log)),
+            *("--metrics", ",".join(metrics), "-k", f"regex:{profiled_pattern(case)}"),
+            *ncu_options,
+        )
+        options = ["--size", size, "--rounds", "1", "--timeout", "300"]
+        record = run("run", case, *options, *(f"--variant={rung}" for rung in rungs), under=ncu)
+        return record, log.read_text(encoding="utf-8")
+
+
+def rows_of(log: str) -> list[dict[str, str]]:
+    """The first row holds units, and each later one a launch."""
+    return list(csv.DictReader(line for line in log.splitlines() if line.startswith('"')))
 
 
 def counters_of(results: list[Any], kernels_each: dict[str, int], log: str) -> list[Any]:
     """Pairs the results, which are in the order of their launches, with ncu's rows."""
-    # The first row holds units.
-    rows = list(csv.DictReader(line for line in log.splitlines() if line.startswith('"')))[1:]
+    rows = rows_of(log)[1:]
     kernels = [row["Kernel Name"] for row in rows]
     found, in_turn, end = [], [], 0
     for result in results:
@@ -82,11 +99,9 @@ def profile(run: Callable[..., Any], case: str) -> Any:
     for size, kernels_each in chapters.profiled(case).items():
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            ncu = ncu_command(case, VALIDATION_LAUNCHES * sum(kernels_each.values()), folder)
-            options = ["--size", size, "--rounds", "1", "--timeout", "300"]
-            options += [f"--variant={name}" for name in kernels_each]
-            record = run("run", case, *options, under=ncu)
-            log = (folder / "ncu.csv").read_text(encoding="utf-8")
+            launches = VALIDATION_LAUNCHES * sum(kernels_each.values())
+            options = ("--export", str(folder / "report"), "-c", str(launches))
+            record, log = run_under_ncu(run, case, size, kernels_each, METRICS.values(), *options)
             found = counters_of(record["results"], kernels_each, log)
             if found[0]["variant"] == "original":
                 found[0]["printed"] = printed(folder, kernels_each["original"])

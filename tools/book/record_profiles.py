@@ -9,16 +9,14 @@ import csv
 import io
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import chapters
 import diagnosed
 import facts
 import records
-from kernel_names import profiled_pattern
 from record import Recorder
-from record_counters import VALIDATION_LAUNCHES
+from record_counters import VALIDATION_LAUNCHES, rows_of, run_under_ncu
 
 RUNGS = ("original", "optimized")
 # ncu's other columns name the host and the process, or are of no use to the rules.
@@ -27,11 +25,10 @@ LAUNCH_COLUMNS = ("ID", "Kernel Name", "Block Size", "Grid Size", "CC")
 
 def profiles_in(log: str, counters: list[str], kernels_each: list[int]) -> list[str]:
     """Cuts ncu's raw page into one for each rung."""
-    reader = csv.DictReader(line for line in log.splitlines() if line.startswith('"'))
-    rows = list(reader)
+    rows = rows_of(log)
     if len(rows) != 1 + sum(kernels_each):
         raise ValueError(f"ncu should have seen {sum(kernels_each)} launches, but wrote:\n{log}")
-    columns = [name for name in reader.fieldnames or () if name in (*LAUNCH_COLUMNS, *counters)]
+    columns = [name for name in rows[0] if name in (*LAUNCH_COLUMNS, *counters)]
     units, pages = rows.pop(0), []
     for count in kernels_each:
         page = io.StringIO()
@@ -49,18 +46,10 @@ def save_profiles(recorder: Recorder, case: str) -> None:
     size = facts.headline_size(case)
     original, optimized = (chapters.profiled(case)[size][rung] for rung in RUNGS)
     counters = facts.printed("docs/list-causes", "--counters")
-    with tempfile.TemporaryDirectory() as scratch:
-        log = Path(scratch, "ncu.csv")
-        ncu = (
-            *("ncu", "--clock-control", "none", "--target-processes", "all"),
-            *("--csv", "--page", "raw", "--print-units", "base", "--log-file", str(log)),
-            *("--metrics", ",".join(counters), "-k", f"regex:{profiled_pattern(case)}"),
-            # The last of the original's launches before it is timed, and the first of the other's.
-            *("-s", str(original * (VALIDATION_LAUNCHES - 1)), "-c", str(original + optimized)),
-        )
-        options = ["--size", size, "--rounds", "1", "--timeout", "300"]
-        recorder.run("run", case, *options, *(f"--variant={rung}" for rung in RUNGS), under=ncu)
-        pages = profiles_in(log.read_text(encoding="utf-8"), counters, [original, optimized])
+    # The last of the original's launches before it is timed, and the first of the other's.
+    launches = ("-s", str(original * (VALIDATION_LAUNCHES - 1)), "-c", str(original + optimized))
+    _, log = run_under_ncu(recorder.run, case, size, RUNGS, counters, *launches)
+    pages = profiles_in(log, counters, [original, optimized])
     for rung, page in zip(RUNGS, pages):
         print("wrote:", records.write_whole(recorder.folder / f"{case}.{rung}.csv", page))
 
