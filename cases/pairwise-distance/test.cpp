@@ -230,6 +230,8 @@ TEST_CASE("pairwise_distances takes any pitch and alignment", "[correctness][san
       {.a_rows = 13, .b_rows = 2051, .depth = 516},
       // Short rows, in wide tiles and in tall ones.
       {.a_rows = 700, .b_rows = 50, .depth = 3},
+      {.a_rows = 405, .b_rows = 333, .depth = 11},
+      {.a_rows = 400, .b_rows = 350, .depth = 16},
       {.a_rows = 400, .b_rows = 350, .depth = 19},
       {.a_rows = 35, .b_rows = 2050, .depth = 30},
       {.a_rows = 33'001, .b_rows = 5, .depth = 7},
